@@ -1,0 +1,41 @@
+//! What every source and sink of frames offers.
+
+use super::Video;
+
+/// Why frames could not be read or written.
+#[derive(Debug, thiserror::Error)]
+pub enum MediaError {
+    /// Whoever was reading our output has stopped.
+    #[error("the output pipe was closed")]
+    PipeClosed,
+}
+
+/// Reads frames straight into memory that the caller lends, which is mapped GPU memory.
+pub trait FrameReader: Send + Sync {
+    /// The frames that [`read`](Self::read) gives.
+    fn video(&self) -> &Video;
+
+    /// How many threads may usefully read at once. If it is 1, indices must only rise: the first
+    /// read seeks, and later ones skip what they pass over.
+    fn threads(&self) -> usize;
+
+    /// Fills `frame`, which is [`Video::frame_bytes`] long, with frame `index` of the whole input.
+    /// Returns `false` if the input ends cleanly before that frame.
+    fn read(&self, index: u64, frame: &mut [u8]) -> Result<bool, MediaError>;
+}
+
+/// Writes frames straight from memory that the caller lends. Dropping one that has not finished
+/// leaves no partial video and no child process.
+pub trait FrameWriter: Send + Sync {
+    /// The frames that [`write`](Self::write) takes.
+    fn video(&self) -> &Video;
+
+    /// How many threads may usefully write at once. If it is 1, frames must come in order.
+    fn threads(&self) -> usize;
+
+    /// Writes the frame that is `position` frames after the first one of this output.
+    fn write(&self, position: u64, frame: &[u8]) -> Result<(), MediaError>;
+
+    /// Completes the output and gives it its name.
+    fn finish(self: Box<Self>) -> Result<(), MediaError>;
+}
