@@ -1,14 +1,6 @@
 //! What every source and sink of frames offers.
 
-use super::Video;
-
-/// Why frames could not be read or written.
-#[derive(Debug, thiserror::Error)]
-pub enum MediaError {
-    /// Whoever was reading our output has stopped.
-    #[error("the output pipe was closed")]
-    PipeClosed,
-}
+use super::{MediaError, Video};
 
 /// Reads frames straight into memory that the caller lends, which is mapped GPU memory.
 pub trait FrameReader: Send + Sync {

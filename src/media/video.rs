@@ -1,6 +1,12 @@
 //! What a stream of frames looks like, and how one frame's bytes are laid out.
 
+use std::str::FromStr;
+
+use super::MediaError;
 use crate::effects::Rate;
+
+/// The most pixels that a frame may have on a side.
+pub const MAX_SIDE: u32 = 16_384;
 
 /// A stream of frames.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +75,19 @@ pub struct Colour {
     pub primaries: Option<String>,
     /// FFmpeg's name for the transfer curve, if it is tagged.
     pub transfer: Option<String>,
+    /// Where subsampled chroma lies among its pixels.
+    pub siting: Siting,
+}
+
+/// Where a chroma sample lies among the pixels that share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Siting {
+    /// In the middle, as in JPEG. A box average gives this.
+    Centre,
+    /// On the left column, as in most H.264 and MPEG-2.
+    Left,
+    /// On the top left pixel.
+    TopLeft,
 }
 
 /// The matrix between RGB and YUV.
@@ -94,17 +113,41 @@ pub enum Range {
 impl Video {
     /// The size of one frame in bytes.
     pub fn frame_bytes(&self) -> u64 {
+        self.planes().map(|[row_bytes, rows]| row_bytes * rows).sum()
+    }
+
+    /// The bytes in a row and the number of rows, for each plane in turn.
+    pub(super) fn planes(&self) -> impl Iterator<Item = [u64; 2]> {
         let (width, height) = (u64::from(self.width), u64::from(self.height));
-        let colour: u64 = match self.pixels {
-            Pixels::Rgb { .. } => 3 * width * height,
-            Pixels::Yuv { chroma: Chroma::Gray, .. } => width * height,
-            Pixels::Yuv { chroma, .. } => {
+        let sample = u64::from(self.pixels.bits().div_ceil(8));
+        let planes: [Option<[u64; 2]>; 4] = match self.pixels {
+            Pixels::Rgb { alpha, .. } => [Some([width * (3 + u64::from(alpha)), height]), None, None, None],
+            Pixels::Yuv { chroma, alpha, .. } => {
                 let [across, down] = chroma.block().map(u64::from);
-                width * height + 2 * width.div_ceil(across) * height.div_ceil(down)
+                let small = (chroma != Chroma::Gray).then(|| [width.div_ceil(across), height.div_ceil(down)]);
+                [Some([width, height]), small, small, alpha.then_some([width, height])]
             }
         };
-        let alpha: u64 = u64::from(self.pixels.has_alpha()) * width * height;
-        (colour + alpha) * u64::from(self.pixels.bits().div_ceil(8))
+        planes.into_iter().flatten().map(move |[samples, rows]| [samples * sample, rows])
+    }
+
+    /// These frames as a YUV output would hold them. YUV keeps its colour; RGB takes what players
+    /// assume of its size.
+    pub(super) fn as_yuv(&self, chroma: Chroma, bits: u32, alpha: bool) -> Self {
+        let mut video = Self { pixels: Pixels::Yuv { chroma, bits, alpha }, ..self.clone() };
+        if let Pixels::Rgb { .. } = self.pixels {
+            let Colour { primaries, transfer, .. } = video.colour;
+            video.colour = Colour { primaries, transfer, ..Colour::untagged(self.width, self.height) };
+        }
+        video
+    }
+}
+
+/// Refuses a size beyond [`MAX_SIDE`].
+pub(super) fn check_size(name: &str, width: u32, height: u32) -> Result<(), MediaError> {
+    match width.max(height) <= MAX_SIDE {
+        true => Ok(()),
+        false => Err(MediaError::TooLarge { name: name.to_owned(), width, height }),
     }
 }
 
@@ -138,7 +181,7 @@ impl Colour {
     /// What players assume of a frame of this size that has no tags.
     pub fn untagged(width: u32, height: u32) -> Self {
         let matrix = if width > 1024 || height > 576 { Matrix::Bt709 } else { Matrix::Bt601 };
-        Self { matrix, range: Range::Limited, primaries: None, transfer: None }
+        Self { matrix, range: Range::Limited, primaries: None, transfer: None, siting: Siting::Centre }
     }
 }
 
@@ -149,6 +192,31 @@ impl Matrix {
             Self::Bt601 => [0.299, 0.114],
             Self::Bt709 => [0.2126, 0.0722],
             Self::Bt2020 => [0.2627, 0.0593],
+        }
+    }
+}
+
+impl FromStr for Matrix {
+    type Err = MediaError;
+
+    fn from_str(text: &str) -> Result<Self, MediaError> {
+        match text.to_lowercase().replace(['.', '-', '_'], "").trim_start_matches("bt") {
+            "601" => Ok(Self::Bt601),
+            "709" => Ok(Self::Bt709),
+            "2020" => Ok(Self::Bt2020),
+            _ => Err(MediaError::Usage(format!("no matrix \"{text}\"; use bt601, bt709 or bt2020"))),
+        }
+    }
+}
+
+impl FromStr for Range {
+    type Err = MediaError;
+
+    fn from_str(text: &str) -> Result<Self, MediaError> {
+        match text.to_lowercase().as_str() {
+            "limited" | "tv" => Ok(Self::Limited),
+            "full" | "pc" => Ok(Self::Full),
+            _ => Err(MediaError::Usage(format!("no range \"{text}\"; use limited or full"))),
         }
     }
 }
