@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Colour, FrameReader, Matrix, MediaError, Range, png, system, y4m};
+use super::{Colour, FrameReader, Matrix, MediaError, Range, ffmpeg, png, system, y4m};
 use crate::effects::Rate;
 
 /// What the user knows better than the input does.
@@ -74,6 +74,6 @@ pub fn open(input: &Path, options: &ReadOptions) -> Result<Box<dyn FrameReader>,
         Input::Stdin => y4m::open("standard input".to_owned(), system::unbuffered(io::stdin()), options),
         Input::Y4m => y4m::open(input.display().to_string(), File::open(input), options),
         Input::Png(files) => Ok(Box::new(png::Reader::open(files, options)?)),
-        Input::Ffmpeg => Err(MediaError::unusable(input.display(), "it is neither Y4M nor PNG")),
+        Input::Ffmpeg => Ok(Box::new(ffmpeg::Reader::open(input, options)?)),
     }
 }

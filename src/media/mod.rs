@@ -1,6 +1,7 @@
 //! Y4M, PNG and FFmpeg, and the GPU passes between their bytes and the ring.
 
 mod error;
+mod ffmpeg;
 mod input;
 mod output;
 mod pending;

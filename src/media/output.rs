@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    FrameWriter, Matrix, MediaError, Video,
+    FrameWriter, Matrix, MediaError, Video, ffmpeg,
     input::extension,
     pending::{PendingFile, Protected},
     png, system, y4m,
@@ -35,6 +35,7 @@ enum Output {
     Y4m,
     PngFrames(png::Pattern),
     PngLast,
+    Ffmpeg(ffmpeg::Container),
 }
 
 impl Output {
@@ -45,11 +46,13 @@ impl Output {
         match extension(path).as_str() {
             "y4m" => Ok(Self::Y4m),
             "png" => Ok(png::Pattern::parse(path)?.map_or(Self::PngLast, Self::PngFrames)),
-            _ => Err(MediaError::Usage(format!(
-                "cannot tell what to write to \"{}\"; end the name in .mp4, .mkv, .mov, .webm, .gif, .y4m or \
-                 .png, or give a pattern such as out/%04d.png, or - for Y4M on standard output",
-                path.display()
-            ))),
+            other => ffmpeg::Container::with_extension(other).map(Self::Ffmpeg).ok_or_else(|| {
+                MediaError::Usage(format!(
+                    "cannot tell what to write to \"{}\"; end the name in .mp4, .mkv, .mov, .webm, .gif, .y4m \
+                     or .png, or give a pattern such as out/%04d.png, or - for Y4M on standard output",
+                    path.display()
+                ))
+            }),
         }
     }
 }
@@ -81,5 +84,6 @@ pub fn create(
         Output::Y4m => Box::new(y4m::Writer::new(pending()?, source, options)?),
         Output::PngFrames(pattern) => Box::new(png::FramesWriter::new(pattern, protected, source, options)?),
         Output::PngLast => Box::new(png::LastFrameWriter::new(pending()?, source)),
+        Output::Ffmpeg(container) => Box::new(ffmpeg::Writer::new(pending()?, container, source, options)?),
     })
 }

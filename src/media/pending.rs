@@ -114,6 +114,11 @@ impl PendingFile {
         Self { name: name.to_owned(), file, destination: PathBuf::new(), temporary: None, overwrite: true }
     }
 
+    /// Where another program should write it.
+    pub(super) fn path(&self) -> &Path {
+        self.temporary.as_deref().unwrap_or(&self.destination)
+    }
+
     pub(super) fn write(&self, bytes: &[u8]) -> Result<(), MediaError> {
         (&self.file).write_all(bytes).map_err(|error| MediaError::write(&self.name, error))
     }

@@ -5,7 +5,8 @@ mod header;
 mod read;
 mod write;
 
-pub(super) use read::open;
+pub(super) use header::Header;
+pub(super) use read::{open, read_frame};
 pub(super) use write::Writer;
 
 /// What comes before a frame that has no parameters of its own.
