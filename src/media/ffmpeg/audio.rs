@@ -42,7 +42,8 @@ impl Original {
     ) -> Invocation {
         // Broadcast captures list tracks that they never carry.
         let tracks = || self.tracks.iter().enumerate().filter(|(_, track)| track.channels > 0);
-        if tracks().next().is_none() {
+        let unwanted: bool = options.encoder_args.iter().flatten().any(|argument| argument == "-an");
+        if unwanted || tracks().next().is_none() {
             return ffmpeg;
         }
         let delay: f64 = self.probe.delay();
@@ -51,7 +52,12 @@ impl Original {
             true => ffmpeg.words(format!("-ss {first_frame:.6}")),
             false => ffmpeg.words(format!("-itsoffset -{first_frame:.6}")),
         };
-        ffmpeg = ffmpeg.input(&self.path).words("-map 0:v -map_metadata 1 -map_chapters -1");
+        ffmpeg = ffmpeg.input(&self.path);
+        if !self.probe.is_indexed() {
+            // MPEG-TS counts time from the first of the tracks that are in use, so use the video too.
+            ffmpeg = ffmpeg.words("-map 1:V:0 -c copy -t 0 -f null -");
+        }
+        ffmpeg = ffmpeg.words("-map 0:v -map_metadata 1 -map_chapters -1");
         ffmpeg = match options.start {
             // Sound from before the first frame is kept by moving both later again.
             0 => ffmpeg.words(format!("-output_ts_offset {delay:.6}")),

@@ -11,6 +11,7 @@ use super::{
     names,
     probe::Probe,
     process::{Invocation, Process},
+    truncation,
 };
 use crate::{
     effects::Rate,
@@ -64,6 +65,7 @@ impl Reader {
         let name: String = path.display().to_string();
         let probe = Probe::of(path)?;
         check_size(&name, probe.stream.width, probe.stream.height)?;
+        truncation::check(path, probe.container())?;
         if probe.is_interlaced() {
             log::warn!("{name} is interlaced; deinterlacing it at the same frame rate");
         }
@@ -135,7 +137,6 @@ impl Source {
         let process: Process = ffmpeg
             .input(&self.path)
             .args(["-map", "0:V:0", "-vf", &self.filters(request)])
-            // With more threads, the copy into each packet would hold frames back.
             .words(format!("-r {} -threads 1 -f {pipe} pipe:1", self.rate))
             .spawn(&self.name)?;
         Ok(Decoder { process, is_y4m: request.size.is_none(), next: request.first, started: false })
@@ -158,13 +159,19 @@ impl Source {
         if probe.is_interlaced() {
             filters.push(format!("bwdif=mode=send_frame,format={}", names::pixels_name(pixels)));
         }
+        // A last frame with a short or unstated duration ends in the slot where it starts, and `fps` would
+        // drop it. So each time is put just before its slot, or just after if the one before had the same
+        // slot. That changes nothing for frames, but the end of the stream is rounded up.
+        filters.push(format!("settb={}/({}*64)", rate.denominator(), rate.numerator()));
+        filters.push("setpts='64*round(PTS/64)+if(eq(round(PTS/64),round(PREV_INPTS/64)),8,-8)'".to_owned());
         // After `fps`, a frame's timestamp is its index.
         match run_up {
-            None => filters.push(format!("fps={rate}:start_time=0,trim=start_pts={first}")),
+            None => filters.push(format!("fps={rate}:eof_action=pass:start_time=0,trim=start_pts={first}")),
             Some(_) => {
                 // If the seek landed too late, send every frame past the end, so that the run stops at once.
                 let end: u64 = 1 << 52;
-                filters.push(format!("fps={rate},setpts='if(lt(STARTPTS,{first}),PTS,{end})'"));
+                filters
+                    .push(format!("fps={rate}:eof_action=pass,setpts='if(lt(STARTPTS,{first}),PTS,{end})'"));
                 filters.push(format!("trim=start_pts={first}:end_pts={end}"));
             }
         }

@@ -9,6 +9,7 @@ mod names;
 mod probe;
 mod process;
 mod timing;
+mod truncation;
 
 pub(super) use codec::Container;
 pub(super) use decode::Reader;

@@ -10,6 +10,11 @@ use crate::media::{Chroma, Colour, MediaError, Pixels, Range};
 /// Containers with an index and unbroken timestamps, in which a seek can be trusted.
 const INDEXED: [&str; 5] = ["mov", "matroska", "nut", "mxf", "avi"];
 
+/// The bytes that are quick to read through. Within them, each packet's time is looked at.
+const SMALL_FILE: u64 = 32 << 20;
+const PACKETS_OF_SMALL_FILE: usize = 5000;
+const PACKETS_OF_LARGE_FILE: usize = 120;
+
 /// `ffprobe` writes many numbers as strings.
 #[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
@@ -38,7 +43,7 @@ pub(super) struct Stream {
     pub avg_frame_rate: String,
     pub start_pts: Option<i64>,
     pub duration: Text,
-    pub nb_frames: Text,
+
     pub color_space: Text,
     pix_fmt: String,
     color_range: Text,
@@ -60,7 +65,7 @@ struct Tags {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Format {
-    pub format_name: String,
+    format_name: String,
     pub start_time: Text,
     pub duration: Text,
 }
@@ -70,6 +75,7 @@ pub(super) struct Format {
 pub(super) struct Packet {
     pub pts: Option<i64>,
     pub dts: Option<i64>,
+    pub duration: u64,
     pub flags: String,
 }
 
@@ -103,38 +109,43 @@ pub(super) fn audio_tracks(path: &Path) -> Result<Vec<Stream>, MediaError> {
 
 /// Reads the whole file, though it decodes nothing.
 pub(super) fn all_packets(path: &Path) -> Result<Vec<Packet>, MediaError> {
-    Ok(ask::<Report>(path, "-select_streams V:0 -show_entries packet=pts,dts")?.packets)
+    Ok(ask::<Report>(path, "-select_streams V:0 -show_entries packet=pts,dts,duration")?.packets)
 }
 
 /// The first video track that is not cover art.
 pub(super) struct Probe {
     pub stream: Stream,
     pub format: Format,
-    /// Its first few packets.
+    /// Its first packets.
     pub packets: Vec<Packet>,
+    /// Whether there may be more.
+    pub is_sample: bool,
 }
 
 impl Probe {
-    /// How many packets are looked at.
-    pub const PACKETS: usize = 120;
-
     pub fn of(path: &Path) -> Result<Self, MediaError> {
+        let is_small: bool = path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE);
+        let most: usize = if is_small { PACKETS_OF_SMALL_FILE } else { PACKETS_OF_LARGE_FILE };
         let question = format!(
-            "-select_streams V:0 -read_intervals %+#{} -show_streams -show_format -show_entries packet=pts,dts,flags",
-            Self::PACKETS
+            "-select_streams V:0 -read_intervals %+#{most} -show_streams -show_format \
+             -show_entries packet=pts,dts,duration,flags"
         );
         let Report { streams, format, packets } = ask(path, &question)?;
         let stream = streams
             .into_iter()
             .next()
             .ok_or_else(|| MediaError::unusable(path.display(), "it has no video"))?;
-        Ok(Self { stream, format, packets })
+        Ok(Self { stream, format, is_sample: packets.len() >= most, packets })
+    }
+
+    /// FFmpeg's first name for the container.
+    pub fn container(&self) -> &str {
+        self.format.format_name.split(',').next().unwrap_or_default()
     }
 
     pub fn is_indexed(&self) -> bool {
-        let format: &str = self.format.format_name.split(',').next().unwrap_or_default();
         // AVI has no times for frames that are stored out of order.
-        INDEXED.contains(&format) && !(format == "avi" && self.stream.has_b_frames > 0)
+        INDEXED.contains(&self.container()) && !(self.container() == "avi" && self.stream.has_b_frames > 0)
     }
 
     pub fn is_interlaced(&self) -> bool {

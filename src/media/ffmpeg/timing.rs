@@ -36,8 +36,8 @@ impl Probe {
 
     /// How long it must last, for containers that state it and that FFmpeg lets break off in silence.
     pub fn promised_seconds(&self) -> Option<f64> {
-        match self.format.format_name.as_str() {
-            "avi" => Some(self.stream.nb_frames.number()? * self.tick()),
+        match self.container() {
+            "ivf" | "mxf" => self.stream.duration.number(),
             _ => None,
         }
     }
@@ -49,7 +49,7 @@ impl Probe {
         let mut intervals = Intervals::between(&self.packets, self.tick());
         // The start speaks for the rest if it runs at the whole file's average. A screen recording that
         // opens on a still desktop does not.
-        if self.packets.len() >= Self::PACKETS && !average.is_some_and(|rate| intervals.bear_out(rate)) {
+        if self.is_sample && !average.is_some_and(|rate| intervals.bear_out(rate)) {
             intervals = Intervals::between(&all_packets(path)?, self.tick());
         }
         let declared = [base, average].into_iter().flatten().find(|&rate| intervals.bear_out(rate));
@@ -86,6 +86,10 @@ impl Intervals {
         times.sort_unstable();
         times.dedup();
         let mut ticks: Vec<u64> = times.array_windows().map(|[a, b]| b.abs_diff(*a)).collect();
+        if times.is_empty() {
+            // A bare stream has no clock, and FFmpeg makes one from these.
+            ticks.extend(packets.iter().map(|packet| packet.duration).filter(|&ticks| ticks > 0));
+        }
         ticks.sort_unstable();
         Self { ticks, tick }
     }

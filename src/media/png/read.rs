@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use png::{BitDepth, ColorType, Decoder, Transformations};
+use png::{BitDepth, ColorType, Decoder, Transformations, Unit};
 
 use super::{MOST_THREADS, tags};
 use crate::{
@@ -53,8 +53,9 @@ impl Reader {
         if let Some(chunk) = first.info().coding_independent_code_points {
             tags::apply(chunk, &mut colour);
         }
-        // These are pixels per unit, so a wide pixel has fewer across.
-        let aspect = first.info().pixel_dims.and_then(|dims| Rate::new(dims.yppu.into(), dims.xppu.into()));
+        // Without a unit, this is how FFmpeg notes a pixel's shape. With one it is for printing.
+        let shape = first.info().pixel_dims.filter(|dims| dims.unit == Unit::Unspecified);
+        let aspect = shape.and_then(|dims| Rate::new(dims.xppu.into(), dims.yppu.into()));
         let video = Video {
             width,
             height,

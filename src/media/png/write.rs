@@ -31,7 +31,8 @@ fn encode(video: &Video, frame: &[u8], file: &File) -> io::Result<()> {
     encoder.set_color(if video.pixels.has_alpha() { ColorType::Rgba } else { ColorType::Rgb });
     encoder.set_compression(Compression::Fast);
     let (across, down) = video.pixel_aspect;
-    let density = PixelDimensions { xppu: down, yppu: across, unit: Unit::Unspecified };
+    // FFmpeg, which is what reads these as video, takes the two numbers for a pixel's shape.
+    let density = PixelDimensions { xppu: across, yppu: down, unit: Unit::Unspecified };
     encoder.set_pixel_dims((across != down).then_some(density));
     let mut samples = Cow::Borrowed(frame);
     if video.pixels.bits() == 16 {
