@@ -1,5 +1,57 @@
-//! The effects, and the chain that runs several in a row.
+//! The effects, the pass that runs them, and the chain that runs several in a row.
+//!
+//! An effect is a struct of parameters that implements [`Effect`]. Give it to a [`Chain`], or wrap
+//! it in an [`Instance`] to run it over a [`Ring`](crate::Ring) of your own.
 
+mod any;
+mod chain;
+mod effect;
+mod feedback;
+mod job;
+pub mod params;
+mod pass;
 mod rate;
+mod running_sum;
+mod shutter;
+mod spec;
+mod split;
+mod table;
+mod transform;
+mod weighted_mean;
+mod weights;
 
+pub use any::{AnyEffect, Instance, Param};
+pub use chain::{Chain, MAX_EFFECTS};
+pub use effect::{Effect, Preset};
+pub use job::{Frame, Job, Motion, Output, Stage};
+pub(crate) use pass::built_in;
+#[cfg(feature = "media")]
+pub(crate) use pass::history_constants;
+pub use pass::{HistoryHeader, Pass, PassShader, Prepared};
 pub use rate::{Rate, RateError};
+pub use shutter::{Blender, Shutter};
+pub use spec::{by_name, parse};
+pub use split::Split;
+pub use transform::Transform;
+pub use weights::{Shape, Weights};
+
+/// Declares each effect's module, exports its items and lists it in [`all`].
+macro_rules! effects {
+    ($($(#[$condition:meta])* $module:ident::$effect:ident,)*) => {
+        $(
+            $(#[$condition])* mod $module;
+            $(#[$condition])* pub use $module::*;
+        )*
+
+        /// Every effect, with its defaults.
+        pub fn all() -> Vec<Box<dyn AnyEffect>> {
+            vec![$($(#[$condition])* $effect::default().into(),)*]
+        }
+    };
+}
+
+effects! {
+    onion_skin::OnionSkin,
+    motion_blur::MotionBlur,
+    channel_delay::ChannelDelay,
+}

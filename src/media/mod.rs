@@ -1,5 +1,6 @@
 //! Y4M, PNG and FFmpeg, and the GPU passes between their bytes and the ring.
 
+mod convert;
 mod error;
 mod ffmpeg;
 mod input;
@@ -11,6 +12,7 @@ mod system;
 mod video;
 mod y4m;
 
+pub use convert::{Pack, Unpack};
 pub use error::MediaError;
 pub use input::{ReadOptions, open};
 pub use output::{WriteOptions, check_output, create};

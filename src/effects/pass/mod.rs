@@ -1,0 +1,233 @@
+//! One GLSL function over the history, run as a fragment pass or as a compute pass.
+
+#[cfg(feature = "glsl")]
+mod entry;
+#[cfg(feature = "glsl")]
+pub(super) mod glsl;
+mod interface;
+mod shader;
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use ash::vk;
+
+pub use interface::HistoryHeader;
+pub(crate) use interface::history_constants;
+pub use shader::PassShader;
+
+use super::{Job, Stage};
+use crate::{
+    Error, Result,
+    gpu::{Binding, Context, Pipeline, PipelineDesc, Raster, View, attachment, render, spirv},
+    history::{Light, Transfer},
+    sync::{Access, Recorder},
+};
+
+/// The ID of a pass's first own specialization constant.
+const FIRST_VARIANT: usize = 10;
+const MAX_VARIANTS: usize = 6;
+/// Every device allows 128 invocations a workgroup.
+const WORKGROUP: [u32; 2] = [32, 4];
+
+type Constants = [u32; FIRST_VARIANT + MAX_VARIANTS];
+
+/// The pass that build.rs compiled from `shaders/$path.pass.glsl`, with its own descriptor types.
+macro_rules! built_in {
+    ($name:expr, $path:literal $(, $binding:ident)*) => {{
+        let fragment = $crate::gpu::spirv!($path, ".frag");
+        let shader = $crate::effects::PassShader { fragment, compute: $crate::gpu::spirv!($path, ".comp") };
+        // SAFETY: the shader is ours, and the tests run it under validation.
+        unsafe { $crate::effects::Pass::new($name, shader, &[$(ash::vk::DescriptorType::$binding),*]) }
+    }};
+}
+pub(crate) use built_in;
+
+/// Runs `vec4 effect(ivec2 pixel)` for every pixel. `shaders/pass/history.glsl` is its side of this.
+///
+/// A pipeline is made the first time that each combination of stage, formats and variants is used.
+pub struct Pass {
+    name: &'static str,
+    shader: PassShader,
+    bindings: &'static [vk::DescriptorType],
+    reads_light: bool,
+    rows: u32,
+    /// The format is that of the attachment, or `None` in the compute stage.
+    pipelines: HashMap<(Option<vk::Format>, Constants), Pipeline>,
+}
+
+/// A pass that has been checked against its job, so that recording it cannot fail.
+pub struct Prepared<'a> {
+    name: &'static str,
+    pipeline: &'a Pipeline,
+    /// The pixels that a workgroup covers, or `None` in the fragment stage.
+    tile: Option<[u32; 2]>,
+    history: View<'a>,
+    header: HistoryHeader,
+    job: Job<'a>,
+}
+
+impl Pass {
+    /// A pass whose own resources, from binding 2, have the types in `bindings`.
+    ///
+    /// # Safety
+    /// `shader` is valid, and was built on `shaders/pass/history.glsl`. `bindings`, and whatever is
+    /// later given to [`Prepared::record`], match what it declares.
+    pub unsafe fn new(
+        name: &'static str,
+        shader: PassShader,
+        bindings: &'static [vk::DescriptorType],
+    ) -> Self {
+        Self { name, shader, bindings, reads_light: false, rows: 1, pipelines: HashMap::new() }
+    }
+
+    /// Lets the hardware decode 8-bit frames, which is faster if the shader calls `light()`.
+    pub fn reading_light(self) -> Self {
+        Self { reads_light: true, ..self }
+    }
+
+    /// Has each compute invocation on a GPU cover several rows, which is faster if the shader reads
+    /// little. `effect()` may then be called twice for a pixel of the last row.
+    pub fn with_rows(self, rows: u32) -> Self {
+        Self { rows: rows.max(1), ..self }
+    }
+
+    /// Checks `job` and finds its pipeline. `variants` are the specialization constants from ID 10.
+    pub fn prepare<'a, const N: usize>(
+        &'a mut self,
+        job: Job<'a>,
+        variants: [u32; N],
+    ) -> Result<Prepared<'a>> {
+        const { assert!(N <= MAX_VARIANTS) };
+        let (ring, frames) = (job.input, job.input.desc());
+        let compute: bool = job.check()? == Stage::Compute;
+        let header = HistoryHeader::new(ring, job.frame.time)?;
+        let hardware_decodes: bool = self.reads_light
+            && frames.format.srgb().is_some()
+            && (frames.transfer, frames.light) == (Transfer::Srgb, Light::Linear);
+        let rows: u32 = if ring.context().is_software() { 1 } else { self.rows };
+        let (workgroup, rows) = tuning(rows, self.rows);
+
+        let mut constants: Constants = [0; _];
+        constants[..5].copy_from_slice(&history_constants(frames, hardware_decodes));
+        constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
+        constants[7..FIRST_VARIANT].copy_from_slice(&[workgroup[0], workgroup[1], rows]);
+        constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
+        let format: Option<vk::Format> = (!compute).then(|| job.output.view().format);
+        Ok(Prepared {
+            name: self.name,
+            pipeline: self.pipeline(ring.context(), format, constants)?,
+            tile: compute.then_some([workgroup[0], workgroup[1] * rows]),
+            history: if hardware_decodes { ring.image().srgb_array() } else { ring.image().array() },
+            header,
+            job,
+        })
+    }
+
+    fn pipeline(
+        &mut self,
+        context: &Context,
+        format: Option<vk::Format>,
+        constants: Constants,
+    ) -> Result<&Pipeline> {
+        let vacant = match self.pipelines.entry((format, constants)) {
+            Entry::Occupied(made) => return Ok(made.into_mut()),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let shared = [vk::DescriptorType::STORAGE_IMAGE, vk::DescriptorType::COMBINED_IMAGE_SAMPLER];
+        let desc = PipelineDesc {
+            name: self.name,
+            bindings: &[&shared, self.bindings].concat(),
+            constants: &constants,
+        };
+        let raster = Raster {
+            vertex: &spirv!("pass/fullscreen.vert"),
+            fragment: &self.shader.fragment,
+            colors: format.as_slice(),
+            depth: None,
+            samples: vk::SampleCountFlags::TYPE_1,
+            cull: vk::CullModeFlags::NONE,
+        };
+        // SAFETY: the caller of `new` vouched for the shader and its bindings.
+        Ok(vacant.insert(unsafe {
+            match format {
+                Some(_) => Pipeline::graphics(context, desc, raster)?,
+                None => Pipeline::compute(context, desc, &self.shader.compute)?,
+            }
+        }))
+    }
+}
+
+// TUNING
+fn tuning(rows: u32, own: u32) -> ([u32; 2], u32) {
+    static SET: std::sync::LazyLock<Option<Vec<u32>>> = std::sync::LazyLock::new(|| {
+        std::env::var("TUNE").ok().map(|text| text.split(',').map(|n| n.parse().unwrap()).collect())
+    });
+    SET.as_ref().map_or((WORKGROUP, rows), |set| ([set[0], set[1]], if own > 1 { set[2] } else { 1 }))
+}
+
+impl Prepared<'_> {
+    /// Records the pass, with the barriers on its output. `params` is the shader's `struct Params`.
+    /// The barriers on `bindings` are the caller's.
+    pub fn record(
+        self,
+        recorder: &mut Recorder<'_>,
+        params: &impl bytemuck::NoUninit,
+        bindings: &[Binding<'_>],
+    ) {
+        let Self { name, pipeline, tile, history, header, job } = self;
+        let writer: Access = if tile.is_some() { Access::COMPUTE_WRITE } else { Access::COLOR_ATTACHMENT };
+        let draw = |recorder: &mut Recorder<'_>, target: View<'_>| {
+            let (device, commands) = (recorder.device(), recorder.commands());
+            let vk::Extent2D { width, height } = target.extent;
+            let storage: Binding<'_> =
+                if tile.is_some() { Binding::StorageImage(target) } else { Binding::Unused };
+            pipeline.push::<0, _>(recorder, &header);
+            pipeline.push::<{ size_of::<HistoryHeader>() as u32 }, _>(recorder, params);
+            // SAFETY: `prepare` checked the history and the target, which `write` has put in the
+            // writer's layout, and the caller of `Pass::new` vouched for the rest.
+            unsafe {
+                pipeline.bind(
+                    recorder,
+                    [storage, Binding::Sampled(history)].into_iter().chain(bindings.iter().copied()),
+                );
+                match tile {
+                    Some([across, down]) => {
+                        device.cmd_dispatch(commands, width.div_ceil(across), height.div_ceil(down), 1)
+                    }
+                    None => {
+                        let color = attachment(target, writer, vk::AttachmentLoadOp::DONT_CARE);
+                        render(recorder, target.extent, &[color], None, |_| {
+                            device.cmd_draw(commands, 3, 1, 0, 0)
+                        });
+                    }
+                }
+            }
+        };
+        job.output.write(recorder, writer, |recorder, target| {
+            recorder.pass(name, |recorder| draw(recorder, target))
+        });
+    }
+}
+
+impl Job<'_> {
+    /// Refuses an output that a pass cannot write, and returns the stage that will write it.
+    pub fn check(&self) -> Result<Stage> {
+        let target: View<'_> = self.output.view();
+        let compute: bool = match self.frame.stage {
+            Stage::Auto => self.output.allows_storage(),
+            chosen => chosen == Stage::Compute,
+        };
+        let usage =
+            if compute { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::COLOR_ATTACHMENT };
+        target.check(self.input.desc().extent, usage, vk::SampleCountFlags::TYPE_1)?;
+        if interface::target_constants(target)?[0] == interface::SRGB_TARGET && compute {
+            return Err(target.wrong_format("a compute shader writes through a UNORM view"));
+        }
+        let motion = self.frame.motion.iter().flat_map(|motion| [motion.depth.view, motion.velocity.view]);
+        if motion.chain([self.input.image().array()]).any(|input| input.image == target.image) {
+            return Err(Error::OutputIsInput(target.name().to_owned()));
+        }
+        self.input.layer(0)?;
+        Ok(if compute { Stage::Compute } else { Stage::Fragment })
+    }
+}

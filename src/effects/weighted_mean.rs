@@ -1,0 +1,49 @@
+//! The pass that reads every frame of a mean, for weighted blur and for changing rate.
+
+use super::{Job, Pass, built_in, table::Table};
+use crate::{Result, history::MAX_HISTORY, sync::Recorder};
+
+const MOST: usize = MAX_HISTORY as usize;
+
+pub(super) struct WeightedMean {
+    pass: Pass,
+    table: Table<MOST>,
+}
+
+impl WeightedMean {
+    pub(super) fn new(name: &'static str) -> Self {
+        Self {
+            pass: built_in!(name, "effects/weighted_mean", UNIFORM_BUFFER).reading_light().with_rows(2),
+            table: Table::default(),
+        }
+    }
+
+    /// Averages the newest `count` frames, where `weight` gives that of each age. Not all are zero.
+    pub(super) fn record(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        job: Job<'_>,
+        count: u32,
+        weight: impl Fn(u32) -> f64,
+    ) -> Result<()> {
+        let mut weights = [0.0f64; MOST];
+        let weights: &mut [f64] = &mut weights[..count as usize];
+        weights.iter_mut().zip(0..).for_each(|(slot, age)| *slot = weight(age));
+        let anchor: usize =
+            (0..weights.len()).rev().max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
+        // Dividing by the largest first keeps the total finite.
+        let total: f64 = weights.iter().map(|weight| weight / weights[anchor]).sum();
+        let mut shares = [0.0f32; MOST];
+        let others = weights[..anchor].iter().chain(&weights[anchor + 1..]);
+        shares
+            .iter_mut()
+            .zip(others)
+            .for_each(|(share, weight)| *share = (weight / weights[anchor] / total) as f32);
+
+        let (ring, others) = (job.input, count - 1);
+        let pass = self.pass.prepare(job, [others.clamp(1, 4)])?;
+        let table = self.table.update(recorder, ring, &shares[..count.next_multiple_of(4) as usize])?;
+        pass.record(recorder, &[anchor as u32, others], &[table]);
+        Ok(())
+    }
+}
