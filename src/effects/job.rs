@@ -2,6 +2,7 @@
 
 use ash::vk;
 
+use super::Motion;
 use crate::{
     gpu::{HostImage, View},
     history::Ring,
@@ -40,17 +41,6 @@ impl Default for Frame<'_> {
     fn default() -> Self {
         Self { stage: Stage::Fragment, time: 0.0, interval: 1.0 / 60.0, motion: None }
     }
-}
-
-/// What a renderer knows about a frame's movement.
-#[derive(Clone, Copy, Debug)]
-pub struct Motion<'a> {
-    /// The depth buffer.
-    pub depth: HostImage<'a>,
-    /// Each pixel's velocity.
-    pub velocity: HostImage<'a>,
-    /// Whether this frame follows a cut, so that its velocities mean nothing.
-    pub cut: bool,
 }
 
 /// Where a result goes. All of it is overwritten.

@@ -8,6 +8,7 @@ mod chain;
 mod effect;
 mod feedback;
 mod job;
+mod motion;
 pub mod params;
 mod pass;
 mod rate;
@@ -23,7 +24,8 @@ mod weights;
 pub use any::{AnyEffect, Instance, Param};
 pub use chain::{Chain, MAX_EFFECTS};
 pub use effect::{Effect, Preset};
-pub use job::{Frame, Job, Motion, Output, Stage};
+pub use job::{Frame, Job, Output, Stage};
+pub use motion::{DepthOrder, Motion};
 pub(crate) use pass::built_in;
 #[cfg(feature = "media")]
 pub(crate) use pass::history_constants;
