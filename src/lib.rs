@@ -10,6 +10,8 @@ pub mod history;
 pub mod host;
 #[cfg(feature = "media")]
 pub mod media;
+#[cfg(feature = "scene")]
+pub mod scene;
 pub mod sync;
 
 pub use effects::{Chain, Frame, Output, Stage};

@@ -1,0 +1,7 @@
+//! The scenes and velocity blur, under synchronization validation.
+
+#[path = "../common/gpu.rs"]
+mod gpu;
+mod studio;
+
+mod scenes;
