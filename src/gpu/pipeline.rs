@@ -30,6 +30,8 @@ pub(crate) use spirv;
 pub enum Binding<'a> {
     /// A combined image sampler (bilinear, clamped) in the layout of [`Access::SAMPLED`].
     Sampled(View<'a>),
+    /// A sampled image without a sampler, in that same layout. Its format need not support filtering.
+    Fetched(View<'a>),
     /// A storage image in the general layout.
     StorageImage(View<'a>),
     /// A uniform buffer.
@@ -179,6 +181,10 @@ impl Pipeline {
                         .image_view(view.view)
                         .image_layout(Access::SAMPLED.layout);
                     vk::DescriptorType::COMBINED_IMAGE_SAMPLER
+                }
+                Binding::Fetched(view) => {
+                    *image = image.image_view(view.view).image_layout(Access::SAMPLED.layout);
+                    vk::DescriptorType::SAMPLED_IMAGE
                 }
                 Binding::StorageImage(view) => {
                     *image = image.image_view(view.view).image_layout(vk::ImageLayout::GENERAL);
