@@ -157,7 +157,10 @@ impl<E: Effect> AnyEffect for Instance<E> {
         self.check(job.input.desc(), job.frame.motion.is_some())?;
         job.check()?;
         job.input.layer(self.history() - 1)?;
-        self.params.record(&mut self.state, recorder, job)
+        let Job { input, output, frame } = job;
+        frame.borrow_motion(recorder, |recorder, frame| {
+            self.params.record(&mut self.state, recorder, Job { input, output, frame })
+        })
     }
 }
 

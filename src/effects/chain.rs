@@ -140,7 +140,10 @@ impl Chain {
         self.check(frame.motion.is_some())?;
         Job { input: &self.rings[0], output: output.reborrow(), frame }.check()?;
         self.fit(recorder)?;
+        frame.borrow_motion(recorder, |recorder, frame| self.run(recorder, frame, output))
+    }
 
+    fn run(&mut self, recorder: &mut Recorder<'_>, frame: &Frame<'_>, mut output: Output<'_>) -> Result<()> {
         let now: Stamp = self.rings[0].stamp();
         let same_run: Option<Stamp> = self.recorded.filter(|earlier| earlier.run == now.run);
         for ring in &mut self.rings[1..] {

@@ -56,4 +56,5 @@ effects! {
     onion_skin::OnionSkin,
     motion_blur::MotionBlur,
     channel_delay::ChannelDelay,
+    velocity_blur::VelocityBlur,
 }

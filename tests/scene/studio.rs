@@ -1,22 +1,21 @@
 //! Films a scene through a chain, with frames in flight.
 
 use afterimage::{
-    Access, Barrier, Chain, Frame, FrameDesc, FrameFormat, Recorder, Ring, Stage, View, effects,
+    Chain, Frame, FrameFormat, Recorder, Ring, Stage, Transfer, effects,
     gpu::Buffer,
-    host::{Frames, Gpu, GpuOptions},
+    host::{Frames, Gpu},
     scene::{Moment, Scene, SceneKind},
 };
-use ash::vk;
-use gpu_allocator::MemoryLocation;
+
+use crate::{
+    picture::{decode, desc, encode},
+    rig::{destination, read_back},
+};
 
 pub const KINDS: [SceneKind; 3] = [SceneKind::Quad, SceneKind::Arena, SceneKind::Flyby];
 pub const INTERVAL: f64 = 1.0 / 60.0;
 
 pub type Pixels = Vec<[u8; 4]>;
-
-pub fn on_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
-    crate::gpu::validated(GpuOptions::default(), test)
-}
 
 pub fn at(time: f64) -> Moment {
     Moment { time, interval: INTERVAL, cut: false }
@@ -30,11 +29,12 @@ pub struct Studio {
     pub stage: Stage,
     result: Ring,
     downloads: Vec<Buffer>,
+    gpu: Gpu,
 }
 
 impl Studio {
     pub fn new(gpu: &Gpu, kind: SceneKind, [width, height]: [u32; 2], samples: u32, specs: &[&str]) -> Self {
-        let desc = FrameDesc::new(vk::Extent2D { width, height }, FrameFormat::Rgba8);
+        let desc = desc(width, height, FrameFormat::Rgba8);
         let mut chain = Chain::new(gpu.context(), desc).unwrap();
         specs.iter().for_each(|spec| chain.add(effects::parse(spec).unwrap()).unwrap());
         Self {
@@ -45,14 +45,13 @@ impl Studio {
             stage: Stage::Compute,
             result: Ring::new(gpu.context(), "result", desc, 1).unwrap(),
             downloads: Vec::new(),
+            gpu: gpu.clone(),
         }
     }
 
     /// Records one frame without waiting for it. With no moment, the chain redoes the last frame.
     pub fn step(&mut self, moment: Option<Moment>) -> &mut Self {
-        let (size, usage) = (self.result.desc().bytes(), vk::BufferUsageFlags::TRANSFER_DST);
-        let bytes =
-            Buffer::new(self.result.context(), "download", size, usage, MemoryLocation::GpuToCpu).unwrap();
+        let bytes = destination(&self.gpu, self.result.desc());
         let record = |recorder: &mut Recorder<'_>, _: &mut _| -> afterimage::Result<()> {
             if let Some(moment) = moment {
                 let with_motion = self.chain.needs_motion();
@@ -69,6 +68,15 @@ impl Studio {
         self
     }
 
+    pub fn resize(&mut self, [width, height]: [u32; 2]) {
+        let extent = ash::vk::Extent2D { width, height };
+        let resize = |recorder: &mut Recorder<'_>, _: &mut _| {
+            self.chain.resize(extent, recorder.retired())?;
+            self.result.resize(extent, recorder.retired())
+        };
+        self.frames.submit(resize).unwrap();
+    }
+
     /// Waits, and returns the results since the last call.
     pub fn results(&mut self) -> Vec<Pixels> {
         self.frames.finish().unwrap();
@@ -81,24 +89,26 @@ impl Studio {
     }
 }
 
-/// `view` is ready to be sampled, and is left so.
-pub fn read_back(recorder: &mut Recorder<'_>, view: View<'_>, bytes: &Buffer) {
-    let barrier = |on, from, to| Barrier { name: "test", on, from, to, why: "reading back" };
-    recorder.barrier(barrier(view.resource(), Access::SAMPLED, Access::COPY_READ));
-    let whole = [vk::BufferImageCopy::default()
-        .image_subresource(view.first_layer())
-        .image_extent(view.extent.into())];
-    let layout = Access::COPY_READ.layout;
-    // SAFETY: the buffer has room for one frame of the view's size and format.
-    unsafe {
-        recorder.device().cmd_copy_image_to_buffer(
-            recorder.commands(),
-            view.image,
-            layout,
-            bytes.handle(),
-            &whole,
-        )
+/// What a camera would see: the mean, in linear light, of 64 renders across one interval round `time`.
+pub fn exposed(studio: &mut Studio, time: f64) -> Vec<[f64; 3]> {
+    for index in 0..64 {
+        studio.step(Some(at(time + INTERVAL * ((f64::from(index) + 0.5) / 64.0 - 0.5))));
+    }
+    let (renders, light) = (
+        studio.results(),
+        (0..=255).map(|code| decode(Transfer::Srgb, f64::from(code) / 255.0)).collect::<Vec<f64>>(),
+    );
+    let mean = |pixel: usize, c: usize| {
+        renders.iter().map(|render| light[usize::from(render[pixel][c])]).sum::<f64>() / 64.0
     };
-    recorder.barrier(barrier(view.resource(), Access::COPY_READ, Access::SAMPLED));
-    recorder.barrier(barrier(bytes.resource(), Access::COPY_WRITE, Access::HOST_READ));
+    (0..renders[0].len())
+        .map(|pixel| [0, 1, 2].map(|c| 255.0 * encode(Transfer::Srgb, mean(pixel, c))))
+        .collect()
+}
+
+pub fn psnr(picture: &[[u8; 4]], reference: &[[f64; 3]]) -> f64 {
+    let errors =
+        picture.iter().zip(reference).flat_map(|(got, wanted)| (0..3).map(|c| f64::from(got[c]) - wanted[c]));
+    let mean_square = errors.map(|error| error * error).sum::<f64>() / (3 * picture.len()) as f64;
+    10.0 * (255.0 * 255.0 / mean_square).log10()
 }

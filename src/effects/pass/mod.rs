@@ -227,6 +227,7 @@ impl Job<'_> {
         if motion.chain([self.input.image().array()]).any(|input| input.image == target.image) {
             return Err(Error::OutputIsInput(target.name().to_owned()));
         }
+        self.frame.motion.map_or(Ok(()), |motion| motion.check(target.extent))?;
         self.input.layer(0)?;
         Ok(if compute { Stage::Compute } else { Stage::Fragment })
     }
