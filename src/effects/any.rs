@@ -40,6 +40,26 @@ pub struct Param {
     pub overridden_by: Option<&'static str>,
 }
 
+impl Param {
+    /// The values that it takes, in words.
+    pub fn takes(&self) -> String {
+        let range: String = self.range.map(|[least, most]| format!("{least} to {most}")).unwrap_or_default();
+        match self.kind {
+            Kind::Integer | Kind::Number | Kind::OptionalNumber if range.is_empty() => {
+                "any number".to_owned()
+            }
+            Kind::Integer | Kind::Number | Kind::OptionalNumber => range,
+            Kind::Switch => "true or false".to_owned(),
+            Kind::Keyword(keywords) => keywords.join(", "),
+            Kind::KeywordOrList(keywords) => format!("{}, or a list such as 1/2/4", keywords.join(", ")),
+            Kind::KeywordOrFile(keywords) => format!("{}, or a file", keywords.join(", ")),
+            Kind::Colour => "RRGGBB".to_owned(),
+            Kind::Colours => "RRGGBB/RRGGBB/...".to_owned(),
+            Kind::File => "a file".to_owned(),
+        }
+    }
+}
+
 /// Any [`Instance`]. It displays as the text that [`parse`](super::parse) reads.
 pub trait AnyEffect: Any + Send {
     /// [`Effect::NAME`].

@@ -7,6 +7,7 @@ mod any;
 mod chain;
 mod effect;
 mod feedback;
+mod gray_image;
 mod job;
 mod motion;
 pub mod params;
@@ -18,6 +19,7 @@ mod spec;
 mod split;
 mod table;
 mod transform;
+mod watched_file;
 mod weighted_mean;
 mod weights;
 
@@ -57,4 +59,11 @@ effects! {
     motion_blur::MotionBlur,
     channel_delay::ChannelDelay,
     velocity_blur::VelocityBlur,
+    echo::Echo,
+    motion_extract::MotionExtract,
+    motion_edges::MotionEdges,
+    time_displace::TimeDisplace,
+    median::Median,
+    #[cfg(feature = "glsl")]
+    shader::Shader,
 }

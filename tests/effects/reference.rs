@@ -9,7 +9,11 @@ pub struct Past<'a>(&'a [Picture]);
 
 impl Past<'_> {
     pub fn at(&self, age: usize, x: i64, y: i64) -> Pixel {
-        self.0[(self.0.len() - 1).saturating_sub(age)].at(x, y)
+        self.frame(age).at(x, y)
+    }
+
+    pub fn frame(&self, age: usize) -> &Picture {
+        &self.0[(self.0.len() - 1).saturating_sub(age)]
     }
 }
 

@@ -49,6 +49,18 @@ pub trait Value {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rgb(pub [u8; 3]);
 
+impl Rgb {
+    /// The encoded channels, from 0 to 1.
+    pub fn encoded(self) -> [f32; 3] {
+        self.0.map(|code| f32::from(code) / 255.0)
+    }
+
+    /// The channels in linear light.
+    pub fn linear(self) -> [f32; 3] {
+        self.encoded().map(|e| if e <= 0.04045 { e / 12.92 } else { ((e + 0.055) / 1.055).powf(2.4) })
+    }
+}
+
 /// A name as it is compared: letter case is ignored, and `_` equals `-`.
 pub fn normalize(name: &str) -> String {
     name.trim().to_lowercase().replace('_', "-")

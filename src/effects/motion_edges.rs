@@ -1,0 +1,49 @@
+//! `motion-edges`: an outline around what has changed.
+
+use super::{Effect, Job, Pass, built_in, params::Rgb};
+use crate::{Result, params, sync::Recorder};
+
+params! {
+    /// Outlines the pixels that differ from an earlier frame, on encoded values.
+    pub struct MotionEdges {
+        /// How many frames back the earlier frame is.
+        delay: u32 = 1, in 0..=1023;
+        /// A channel must differ by more than this.
+        threshold: f64 = 0.1, in 0.0..=1.0;
+        /// The outline's colour.
+        color: Rgb = Rgb([0, 255, 255]);
+        /// How opaque the outline is.
+        strength: f64 = 1.0, in 0.0..=1.0;
+    }
+}
+
+impl Effect for MotionEdges {
+    const NAME: &'static str = "motion-edges";
+    const SUMMARY: &'static str = "An outline around whatever moves";
+    type State = Pass;
+
+    fn start() -> Pass {
+        built_in!(Self::NAME, "effects/motion_edges").with_rows(4)
+    }
+
+    fn history(&self) -> u32 {
+        self.delay.saturating_add(1)
+    }
+
+    fn record(&self, pass: &mut Pass, recorder: &mut Recorder<'_>, job: Job<'_>) -> Result<()> {
+        #[derive(Clone, Copy, bytemuck::NoUninit)]
+        #[repr(C)]
+        struct Params {
+            color: [f32; 3],
+            strength: f32,
+            delay: u32,
+            threshold: f32,
+        }
+        // Halfway between two codes, so that rounding in the shader cannot turn a tie into a change.
+        let between_codes = |max_code: f64| -> f64 { ((self.threshold * max_code + 1e-9).floor() + 0.5) / max_code };
+        let threshold: f64 = job.input.desc().format.max_code().map_or(self.threshold, |code| between_codes(code.into()));
+        let params = Params { color: self.color.encoded(), strength: self.strength as f32, delay: self.delay, threshold: threshold as f32 };
+        pass.prepare(job, [])?.record(recorder, &params, &[]);
+        Ok(())
+    }
+}
