@@ -18,7 +18,7 @@ const ROOT: &str = "shaders";
 
 fn main() {
     println!("cargo::rerun-if-changed={ROOT}");
-    if let Err(error) = compile_all().and_then(|()| complete_libshaderc()) {
+    if let Err(error) = compile_all().and_then(|()| link_static_shaderc()) {
         eprintln!("{error}");
         std::process::exit(1);
     }
@@ -63,14 +63,15 @@ fn glslc(command: &mut Command) -> Outcome<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Debian 12's libshaderc leaves glslang and SPIRV-Tools for the program to link. A build script
-/// cannot do that for itself, which is why this one runs `glslc` instead of calling the library.
-fn complete_libshaderc() -> Outcome<()> {
+/// Debian 12's shared libshaderc lacks half of glslang, and crashes if given the packaged one, so
+/// there the static libraries are linked ahead of it. A build script cannot do that for itself, which
+/// is why this one runs `glslc` instead of calling the library.
+fn link_static_shaderc() -> Outcome<()> {
     if env::var_os("CARGO_FEATURE_GLSL").is_some()
         && glslc(Command::new("glslc").arg("--version"))?.starts_with("shaderc 2023.2-1")
     {
-        let glslang = "glslang MachineIndependent OSDependent OGLCompiler GenericCodeGen";
-        for library in format!("shaderc {glslang} SPIRV-Tools").split(' ') {
+        let glslang = "SPIRV glslang MachineIndependent OSDependent OGLCompiler GenericCodeGen";
+        for library in format!("shaderc_combined {glslang} SPIRV-Tools-opt SPIRV-Tools").split(' ') {
             println!("cargo::rustc-link-lib={library}");
         }
     }

@@ -2,6 +2,8 @@
 
 #![deny(missing_docs)]
 
+#[cfg(feature = "cli")]
+pub mod app;
 pub mod effects;
 mod error;
 pub mod gpu;

@@ -14,7 +14,7 @@ struct Params {
 #include "effects/bilinear.glsl"
 
 const uint MEAN = 0, ADD = 1, LIGHTEN = 2, DARKEN = 3, BEHIND = 4;
-const uint STILL = 0, FILTERED_IN_SHADER = 1, FILTERED_BY_SAMPLER = 2;
+const uint STILL = 0, SHIFTED = 1, RESAMPLED = 2;
 
 layout(constant_id = 10) const uint OPERATOR = MEAN;
 layout(constant_id = 11) const uint MOVEMENT = STILL;
@@ -34,8 +34,9 @@ vec4 ghost(int j, ivec2 pixel) {
         v = light(age, pixel);
     } else {
         vec2 at = before_moving(params.transform, float(j), pixel, frames.size);
-        v = MOVEMENT == FILTERED_IN_SHADER ? light_between(age, at)
-                                           : textureLod(ring, vec3((at + 0.5) / vec2(frames.size), layer_of(age)), 0.0);
+        // A sampler filters texels as it finds them, which is right only if they are light already.
+        bool by_sampler = MOVEMENT == RESAMPLED && TEXELS_ARE_LINEAR && !FLOAT_FRAMES && ALPHA != STRAIGHT;
+        v = by_sampler ? textureLod(ring, vec3((at + 0.5) / vec2(frames.size), layer_of(age)), 0.0) : light_between(age, at);
         if (ALPHA == OPAQUE) v.a = 1.0;
     }
     if (!RECOLOURS) return v;

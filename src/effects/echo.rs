@@ -3,7 +3,7 @@
 use super::{Effect, Job, Pass, Transform, built_in, params::Rgb, table::Table};
 use crate::{
     Result,
-    history::{Alpha, FrameDesc, FrameFormat, Light, Transfer},
+    history::{Alpha, FrameDesc, Light},
     keywords, params,
     sync::Recorder,
 };
@@ -56,15 +56,11 @@ pub struct EchoState {
 
 impl Echo {
     /// The shader's `MOVEMENT`.
-    fn movement(&self, frames: FrameDesc) -> u32 {
+    fn movement(&self) -> u32 {
         let Transform { zoom, rotate, twist, .. } = self.transform;
-        // A sampler filters what it decodes, before any premultiplying, and with weights of only 8
-        // bits. That is enough for the 50 dB that turned and zoomed pictures are held to.
-        let sampler_will_do: bool = (zoom, rotate, twist) != (1.0, 0.0, 0.0)
-            && matches!(frames.format, FrameFormat::Rgba8 | FrameFormat::Bgra8)
-            && (frames.transfer, frames.light) == (Transfer::Srgb, Light::Linear)
-            && frames.alpha != Alpha::Straight;
-        u32::from(self.transform.moves()) + u32::from(sampler_will_do)
+        // A sampler's weights have only 8 bits. That is enough for the 50 dB that turned and zoomed
+        // pictures are held to, but not for the one code that shifted ones are.
+        u32::from(self.transform.moves()) + u32::from((zoom, rotate, twist) != (1.0, 0.0, 0.0))
     }
 }
 
@@ -116,7 +112,7 @@ impl Effect for Echo {
             mean_scale: (0..self.count).fold(1.0, |sum: f64, _| 1.0 + self.decay * sum).recip() as f32,
         };
         let recolours: bool = self.gray > 0.0 || !self.tint.is_empty();
-        let pass = state.pass.prepare(job, [self.operator as u32, self.movement(frames), recolours.into(), self.count.clamp(1, 4)])?;
+        let pass = state.pass.prepare(job, [self.operator as u32, self.movement(), recolours.into(), self.count.clamp(1, 4)])?;
         let table = state.table.update(recorder, ring, state.tints.as_flattened())?;
         pass.record(recorder, &params, &[table]);
         Ok(())

@@ -101,7 +101,9 @@ impl Pass {
         let (ring, frames) = (job.input, job.input.desc());
         let compute: bool = job.check()? == Stage::Compute;
         let header = HistoryHeader::new(ring, job.frame.time)?;
+        // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
         let hardware_decodes: bool = self.reads_light
+            && !ring.context().is_software()
             && frames.format.srgb().is_some()
             && (frames.transfer, frames.light) == (Transfer::Srgb, Light::Linear);
         let rows: u32 = if ring.context().is_software() { 1 } else { self.rows };

@@ -1,0 +1,74 @@
+//! Opening the device that the command line asks for.
+
+use std::{ffi::CStr, sync::Arc};
+
+use anyhow::{Result, bail};
+
+use crate::{
+    host::{Adapter, Gpu, GpuOptions, Instance, InstanceOptions, Message, Validation},
+    sync::Trace,
+};
+
+/// More reports than this are only counted.
+const REPORTS_SHOWN: usize = 5;
+
+/// Which device to use, and how closely to watch it.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Device")]
+pub(super) struct DeviceOptions {
+    /// The device's number, or part of its name [default: discrete, then integrated, then software]
+    #[arg(long, value_name = "N|NAME")]
+    pub(super) device: Option<String>,
+
+    /// Run under synchronization validation; any message fails the run
+    #[arg(long)]
+    pub(super) validate: bool,
+
+    /// Print GPU time per pass, frames per second and memory at the end
+    #[arg(long)]
+    pub(super) stats: bool,
+
+    #[arg(skip)]
+    pub(super) trace: Option<Arc<Trace>>,
+
+    /// What the layer reports, with `validate`.
+    #[arg(skip)]
+    pub(super) messages: Validation,
+}
+
+impl DeviceOptions {
+    pub(super) fn instance(
+        &self,
+        extensions: &[&CStr],
+        optional_extensions: &[&CStr],
+    ) -> Result<Arc<Instance>> {
+        let validation: Option<Validation> = self.validate.then(|| self.messages.clone());
+        Ok(Instance::new(InstanceOptions { validation, extensions, optional_extensions })?)
+    }
+
+    pub(super) fn choose(&self, adapters: Vec<Adapter>) -> Result<Adapter> {
+        let adapter = Adapter::choose(adapters, self.device.as_deref())?;
+        if self.device.is_none() && adapter.kind == ash::vk::PhysicalDeviceType::CPU {
+            log::info!("no GPU can be used, so this runs on the CPU, with {}", adapter.name);
+        }
+        Ok(adapter)
+    }
+
+    /// A device for work that needs no display.
+    pub(super) fn headless(&self) -> Result<Gpu> {
+        let instance: Arc<Instance> = self.instance(&[], &[])?;
+        let options = GpuOptions { trace: self.trace.clone(), ..GpuOptions::default() };
+        Ok(Gpu::new(&instance, self.choose(Adapter::list(&instance)?)?, options)?)
+    }
+
+    /// Fails if validation has reported anything. Ask after the device is gone, so that leaks count.
+    pub(super) fn verdict(&self) -> Result<()> {
+        let messages: Vec<Message> = self.messages.take();
+        if messages.is_empty() {
+            return Ok(());
+        }
+        let shown: String =
+            messages.iter().take(REPORTS_SHOWN).map(|message| format!("\n\n{message}")).collect();
+        bail!("validation made {} reports:{shown}", messages.len())
+    }
+}

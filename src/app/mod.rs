@@ -1,0 +1,16 @@
+//! The programs: a source, a chain and a sink, joined by the command line.
+
+mod cli;
+mod describe;
+mod device;
+mod exit;
+mod feed;
+mod input;
+mod options;
+mod pipeline;
+mod render;
+mod sink;
+mod stats;
+mod workers;
+
+pub use cli::main;

@@ -1,0 +1,232 @@
+//! One pipeline serves everything: a source, a change of rate, a chain of effects and a split screen.
+
+use anyhow::Result;
+
+use super::{exit::check_interrupt, feed::Feed, input::Input, options::PipelineOptions};
+use crate::{
+    Chain, Frame, FrameDesc, Output, Recorder, Ring, Stage,
+    effects::{AnyEffect, Blender, Job, Shutter, Split},
+    host::{Frames, Gpu, Submission},
+    media::Video,
+    scene::{Moment, Scene},
+};
+
+/// For each output frame, call [`prepare`](Self::prepare) and then submit [`record`](Self::record).
+///
+/// Its frames must have finished before it is dropped.
+pub(super) struct Pipeline {
+    source: Source,
+    blend: Option<Blend>,
+    pub(super) chain: Chain,
+    pub(super) split: Option<Split>,
+    pub(super) stage: Stage,
+    /// The chain's result, and the split screen. Each is made when it is first needed.
+    results: [Option<Ring>; 2],
+    /// The output, before a writer chooses its pixels.
+    video: Video,
+    /// The next output frame.
+    position: u64,
+}
+
+enum Source {
+    Scene(Scene),
+    Footage(Feed),
+}
+
+/// The input frames that `--fps` blends.
+struct Blend {
+    shutter: Shutter,
+    blender: Blender,
+    ring: Ring,
+    /// The next input frame.
+    position: u64,
+}
+
+impl Pipeline {
+    /// A pipeline that stands far enough before `--start` for the effects to have their whole history
+    /// by then. Subsampled chroma is interpolated if `smooth_chroma`.
+    pub(super) fn new(
+        gpu: &Gpu,
+        options: &PipelineOptions,
+        input: Input,
+        effects: Vec<Box<dyn AnyEffect>>,
+        smooth_chroma: bool,
+    ) -> Result<Self> {
+        let context = gpu.context();
+        let frames = FrameDesc { light: options.light, ..input.video().frame_desc() };
+        let shutter: Option<Shutter> = options.shutter(input.video().rate);
+        let video: Video = Self::output_of(options, input.video());
+        let mut chain = Chain::new(context, frames)?;
+        effects.into_iter().try_for_each(|effect| chain.add(effect))?;
+        chain.check(matches!(input, Input::Scene(..)))?;
+
+        let position: u64 =
+            chain.memory(video.rate.seconds(1)).map_or(0, |memory| options.start.saturating_sub(memory));
+        let last: Option<u64> = options.frames.map(|count| options.start + count - 1);
+        let first_input: u64 = shutter.map_or(position, |shutter| {
+            shutter.starting_frame(position).min(*shutter.exposure(position).start())
+        });
+        let last_input: Option<u64> =
+            last.map(|last| shutter.map_or(last, |shutter| *shutter.exposure(last).end()));
+        let blend = shutter.map(|shutter| -> Result<Blend> {
+            let ring = Ring::new(context, "shutter ring", frames, shutter.history()?)?;
+            Ok(Blend { shutter, blender: Blender::default(), ring, position: first_input })
+        });
+        let blend: Option<Blend> = blend.transpose()?;
+        let source: Source = match input {
+            Input::Scene(kind, _) => Source::Scene(Scene::new(context, kind, options.msaa.unwrap_or(1))?),
+            Input::Footage(reader) => {
+                let wanted = first_input..last_input.map_or(u64::MAX, |last| last.saturating_add(1));
+                Source::Footage(Feed::new(gpu, reader, wanted, smooth_chroma)?)
+            }
+        };
+        let split: Option<Split> = options.split.then(Split::default);
+        Ok(Self { source, blend, chain, split, stage: options.stage, results: [None, None], video, position })
+    }
+
+    /// What `input` becomes: the same frames, at the output's rate.
+    pub(super) fn output_of(options: &PipelineOptions, input: &Video) -> Video {
+        options.shutter(input.rate).map_or_else(
+            || input.clone(),
+            |shutter| Video {
+                rate: shutter.output,
+                frames: input.frames.map(|count| shutter.outputs(count)),
+                ..input.clone()
+            },
+        )
+    }
+
+    /// The number of the next output frame.
+    pub(super) fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// What the results' frames are.
+    pub(super) fn frames(&self) -> FrameDesc {
+        self.chain.rings()[0].desc()
+    }
+
+    /// The ring whose newest frame is the last result.
+    pub(super) fn result(&self) -> &Ring {
+        let [chained, split] = &self.results;
+        split.as_ref().or(chained.as_ref()).unwrap_or(&self.chain.rings()[0])
+    }
+
+    /// Waits for the input of the next frame, and submits those input frames that are only blended.
+    /// Returns `false` at the end of the input.
+    pub(super) fn prepare(&mut self, frames: &mut Frames) -> Result<bool> {
+        check_interrupt()?;
+        let Some(Blend { shutter, ring, position, .. }) = &mut self.blend else { return self.source.wait() };
+        let exposure = shutter.exposure(self.position);
+        if let Source::Scene(_) = self.source {
+            // A scene need not be drawn while the shutter is closed.
+            *position = (*position).max(*exposure.start());
+        }
+        while *position <= *exposure.end() && self.source.wait()? {
+            let moment = Moment {
+                time: shutter.input.seconds(*position),
+                interval: shutter.output.seconds(1),
+                cut: false,
+            };
+            let with_motion: bool = self.chain.needs_motion() && position == exposure.end();
+            frames.submit(|recorder, submission| {
+                self.source.record(recorder, submission, ring, moment, with_motion)
+            })?;
+            *position += 1;
+        }
+        Ok(shutter.starting_frame(self.position) < *position)
+    }
+
+    /// Records the prepared frame, at the time that its number gives.
+    pub(super) fn record(&mut self, recorder: &mut Recorder<'_>, submission: &mut Submission) -> Result<()> {
+        let moment = Moment {
+            time: self.video.rate.seconds(self.position),
+            interval: self.video.rate.seconds(1),
+            cut: false,
+        };
+        self.record_input(recorder, submission, moment)?;
+        self.record_effects(recorder, moment)
+    }
+
+    /// Enters the prepared frame into the chain's history.
+    pub(super) fn record_input(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        submission: &mut Submission,
+        moment: Moment,
+    ) -> Result<()> {
+        let with_motion: bool = self.chain.needs_motion();
+        let input: &mut Ring = self.chain.input(recorder)?;
+        match &mut self.blend {
+            None => self.source.record(recorder, submission, input, moment, with_motion)?,
+            Some(Blend { shutter, blender, ring, position }) => {
+                let job = Job {
+                    input: ring,
+                    output: input.into(),
+                    frame: &Frame { stage: self.stage, ..Frame::default() },
+                };
+                blender.record(recorder, shutter, self.position, *position - 1, job)?;
+            }
+        }
+        self.position += 1;
+        Ok(())
+    }
+
+    /// Runs the effects on the newest input frame, or again on the same one.
+    pub(super) fn record_effects(&mut self, recorder: &mut Recorder<'_>, moment: Moment) -> Result<()> {
+        // With no effect the input is the result, and is not copied.
+        let wanted: [bool; 2] = [self.chain.effects().len() > 0, self.split.is_some()];
+        let (context, frames) = (self.chain.rings()[0].context(), self.frames());
+        for ((result, wanted), name) in self.results.iter_mut().zip(wanted).zip(["result", "split screen"]) {
+            if let Some(unwanted) = result.take_if(|ring| !wanted || ring.desc() != frames) {
+                recorder.retired().keep(unwanted);
+            }
+            if wanted && result.is_none() {
+                *result = Some(Ring::new(context, name, frames, 1)?);
+            }
+        }
+
+        let motion = match &self.source {
+            Source::Scene(scene) => scene.motion(),
+            Source::Footage(_) => None,
+        };
+        let frame = Frame { stage: self.stage, time: moment.time, interval: moment.interval, motion };
+        let [chained, screen] = &mut self.results;
+        if let Some(chained) = chained {
+            self.chain.record(recorder, &frame, chained)?;
+        }
+        if let Some((split, screen)) = self.split.as_mut().zip(screen.as_mut()) {
+            let original: &Ring = &self.chain.rings()[0];
+            let job = Job {
+                input: chained.as_ref().unwrap_or(original),
+                output: Output::Ring(screen),
+                frame: &frame,
+            };
+            split.record(recorder, original, job)?;
+        }
+        Ok(())
+    }
+}
+
+impl Source {
+    fn wait(&mut self) -> Result<bool> {
+        match self {
+            Self::Scene(_) => Ok(true),
+            Self::Footage(feed) => feed.wait(),
+        }
+    }
+
+    fn record(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        submission: &mut Submission,
+        ring: &mut Ring,
+        moment: Moment,
+        with_motion: bool,
+    ) -> Result<()> {
+        match self {
+            Self::Scene(scene) => Ok(scene.record(recorder, ring, moment, with_motion).map(drop)?),
+            Self::Footage(feed) => feed.record(recorder, submission, ring),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `afterimage render`: the pipeline into a file or a pipe.
+
+use std::{path::PathBuf, thread};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{
+    device::DeviceOptions,
+    exit::{self, Usage},
+    input::Input,
+    options::PipelineOptions,
+    pipeline::Pipeline,
+    sink::Sink,
+    stats::Stats,
+};
+use crate::{
+    host::{Frames, Gpu},
+    media::{self, FrameWriter, Pixels, WriteOptions},
+};
+
+const SCENE_FRAMES: u64 = 120;
+pub(super) const FRAMES_IN_FLIGHT: usize = 3;
+
+const EXAMPLES: &str = "\
+Examples:
+  afterimage render clip.mp4 -e motion-blur:frames=8 -o out.mp4
+  afterimage render game-240fps.mkv --fps 60 -o smooth.mp4
+  afterimage render scene:arena --input-fps 960 --fps 60 --shutter 180 -o frames/%04d.png
+  ffmpeg -i clip.mp4 -f yuv4mpegpipe - | afterimage render - -e channel-delay -o out.y4m";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Options {
+    /// A video (.mp4 .mkv .mov .webm .gif .y4m), out/%04d.png, out.png for the last frame, or - for Y4M
+    #[arg(short, long)]
+    output: PathBuf,
+
+    /// Replace an existing output
+    #[arg(short = 'y', long)]
+    overwrite: bool,
+
+    /// FFmpeg arguments, in place of the default ones for the video encoder
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    encoder_args: Option<String>,
+
+    #[command(flatten)]
+    pipeline: PipelineOptions,
+
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    media::check_output(&options.output).map_err(Usage::of)?;
+    let split_words =
+        |text: &str| shlex::split(text).ok_or(Usage::of("--encoder-args has a quote that is not closed"));
+    let encoder_args: Option<Vec<String>> = options.encoder_args.as_deref().map(split_words).transpose()?;
+    let effects = options.pipeline.checked_effects()?;
+    let is_scene: bool = options.pipeline.scene()?.is_some();
+    let range = PipelineOptions {
+        frames: options.pipeline.frames.or(is_scene.then_some(SCENE_FRAMES)),
+        ..options.pipeline.clone()
+    };
+
+    // A GPU takes long enough to open that probing the input fits beside it.
+    let device: DeviceOptions = options.device.clone();
+    let opening = thread::spawn(move || device.headless());
+    let input: Result<Input> = Input::open(&range);
+    let gpu: Result<Gpu> = opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    let (input, gpu) = (input?, gpu?);
+    let mut stats = Stats::start();
+
+    exit::catch_interrupts()?;
+    let video = Pipeline::output_of(&range, input.video());
+    let how = WriteOptions {
+        overwrite: options.overwrite,
+        matrix: range.matrix,
+        encoder_args,
+        input: (!is_scene).then(|| range.input.clone()),
+        start: range.start,
+        frames: range.frames,
+    };
+    let writer: Box<dyn FrameWriter> = media::create(&options.output, &video, &how)?;
+    let mut pipeline =
+        Pipeline::new(&gpu, &range, input, effects, matches!(writer.video().pixels, Pixels::Rgb { .. }))?;
+    let mut sink = Sink::new(&gpu, pipeline.frames(), writer)?;
+    // SAFETY: locals are dropped in reverse order, so the frames finish before the pipeline and the sink go.
+    let mut frames = unsafe { Frames::new(&gpu, gpu.queue(), FRAMES_IN_FLIGHT)? };
+    if options.device.stats {
+        frames.enable_timing()?;
+    }
+
+    let end: Option<u64> = range.frames.map(|count| range.start + count);
+    let progress = progress_bar(
+        [end, video.frames].into_iter().flatten().min().map(|end| end.saturating_sub(pipeline.position())),
+    )?;
+    let mut written: bool = false;
+    while end.is_none_or(|end| pipeline.position() < end) && pipeline.prepare(&mut frames)? {
+        if pipeline.position() < range.start {
+            frames.submit(|recorder, submission| pipeline.record(recorder, submission))?;
+        } else {
+            sink.submit(&mut frames, &mut pipeline)?;
+            written = true;
+        }
+        stats.count_frame();
+        stats.count_passes(frames.times());
+        progress.inc(1);
+    }
+    ensure!(written || range.start == 0, "--start {} is past the end of the input", range.start);
+    sink.drain()?;
+    frames.finish()?;
+    stats.count_passes(frames.times());
+    options.device.verdict()?;
+    sink.finish()?;
+    progress.finish_and_clear();
+    if options.device.stats {
+        stats.report(gpu.context());
+    }
+    drop((frames, pipeline, gpu));
+    options.device.verdict()
+}
+
+/// It shows only if standard error is a terminal.
+fn progress_bar(frames: Option<u64>) -> Result<ProgressBar> {
+    let (bar, template) = match frames {
+        Some(frames) => (ProgressBar::new(frames), "{wide_bar} {pos}/{len} frames, {per_sec:0}, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {pos} frames, {per_sec:0}"),
+    };
+    Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
+}

@@ -1,0 +1,116 @@
+//! Threads that fill or empty staging memory while the main thread records.
+
+use std::{
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, anyhow};
+
+use super::exit::check_interrupt;
+use crate::{host::Staging, media::MediaError};
+
+/// Beyond the frames that threads hold, this many keep the GPU and its copy engines busy.
+const FRAMES_ON_THE_GPU: usize = 3;
+/// Large frames get fewer buffers, so that each direction stays within this many bytes.
+const STAGING_BUDGET: u64 = 256 << 20;
+const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+/// How long a thread gets to return from a pipe that has stalled, before it is left behind.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// Jobs go round the threads in turn, so they come back in the order in which they were sent.
+pub(super) struct Workers<T> {
+    jobs: Vec<SyncSender<(u64, Staging)>>,
+    done: Vec<(Receiver<Result<(Staging, T)>>, JoinHandle<()>)>,
+    buffers: usize,
+    sent: usize,
+    received: usize,
+}
+
+impl<T: Send + 'static> Workers<T> {
+    /// Up to `threads` threads. Each waits until the GPU has finished with a frame's bytes, and then
+    /// calls `work` with the frame's number.
+    pub(super) fn new(
+        name: &str,
+        threads: usize,
+        frame_bytes: u64,
+        work: impl Fn(u64, &mut [u8]) -> Result<T, MediaError> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let buffers: usize =
+            (threads + FRAMES_ON_THE_GPU).min((STAGING_BUDGET / frame_bytes).max(2) as usize);
+        let mut workers = Self { jobs: Vec::new(), done: Vec::new(), buffers, sent: 0, received: 0 };
+        let work = Arc::new(work);
+        for _ in 0..threads.min(buffers) {
+            let ((jobs, waiting), (finished, done)) =
+                (sync_channel::<(u64, Staging)>(buffers), sync_channel(buffers));
+            let work = work.clone();
+            let thread = thread::Builder::new().name(name.to_owned()).spawn(move || {
+                for (index, mut staging) in waiting {
+                    let outcome: Result<T> =
+                        staging.bytes().map_err(Into::into).and_then(|bytes| Ok(work(index, bytes)?));
+                    let failed: bool = outcome.is_err();
+                    if finished.send(outcome.map(|value| (staging, value))).is_err() || failed {
+                        return;
+                    }
+                }
+            })?;
+            workers.jobs.push(jobs);
+            workers.done.push((done, thread));
+        }
+        Ok(workers)
+    }
+
+    /// Whether there is room for another buffer among those that the threads hold.
+    pub(super) fn has_room(&self) -> bool {
+        self.pending() < self.buffers
+    }
+
+    pub(super) fn pending(&self) -> usize {
+        self.sent - self.received
+    }
+
+    /// Hands over a buffer, whose last use on the GPU has been submitted.
+    pub(super) fn send(&mut self, index: u64, staging: Staging) {
+        // A thread stops only after an error, which `receive` will come to.
+        let _ = self.jobs[self.sent % self.jobs.len()].send((index, staging));
+        self.sent += 1;
+    }
+
+    /// The oldest pending job, if it finishes within `patience`.
+    pub(super) fn receive_within(&mut self, patience: Duration) -> Result<Option<(Staging, T)>> {
+        check_interrupt()?;
+        match self.done[self.received % self.done.len()].0.recv_timeout(patience) {
+            Ok(outcome) => {
+                self.received += 1;
+                outcome.map(Some)
+            }
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(anyhow!("a thread that moves frames has stopped")),
+        }
+    }
+
+    /// The oldest pending job.
+    pub(super) fn receive(&mut self) -> Result<(Staging, T)> {
+        loop {
+            if let Some(done) = self.receive_within(INTERRUPT_CHECK)? {
+                return Ok(done);
+            }
+        }
+    }
+}
+
+impl<T> Drop for Workers<T> {
+    fn drop(&mut self) {
+        self.jobs.clear();
+        // Each thread stops after its present job, on finding that nobody takes the result.
+        let threads: Vec<JoinHandle<()>> = self.done.drain(..).map(|(_, thread)| thread).collect();
+        let deadline: Instant = Instant::now() + GRACE;
+        while !threads.iter().all(JoinHandle::is_finished) && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `afterimage` program.
+
+fn main() -> std::process::ExitCode {
+    afterimage::app::main()
+}
