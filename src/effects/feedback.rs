@@ -49,7 +49,7 @@ impl Feedback {
         }
         let pass = pass.prepare(job, [results.is_empty().into(), variants[0], variants[1]])?;
         results.write(recorder, Access::STORAGE_WRITE, |recorder, previous, next| {
-            pass.record(recorder, params, &[Binding::Sampled(previous), Binding::StorageImage(next)]);
+            pass.record(recorder, params, &[Binding::Fetched(previous), Binding::StorageImage(next)]);
         });
         self.made_from = Some(now);
         Ok(())

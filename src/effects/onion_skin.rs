@@ -54,7 +54,7 @@ impl Effect for OnionSkin {
     type State = OnionSkinState;
 
     fn start() -> OnionSkinState {
-        let pass = built_in!(Self::NAME, "effects/onion_skin", COMBINED_IMAGE_SAMPLER, STORAGE_IMAGE);
+        let pass = built_in!(Self::NAME, "effects/onion_skin", SAMPLED_IMAGE, STORAGE_IMAGE);
         OnionSkinState { pass: pass.reading_light(), trail: Feedback::default() }
     }
 

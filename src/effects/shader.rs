@@ -128,7 +128,7 @@ fn compile(path: &Path) -> Result<Compiled> {
         let define: &str = if feeds_back { "#define FEEDS_BACK\n" } else { "" };
         let interface = Source { path: "interface", shown_as: "afterimage's interface", text: &format!("{define}{INTERFACE}") };
         let shader = PassShader::compile_files(&[interface, user])?;
-        let bindings = &[vk::DescriptorType::COMBINED_IMAGE_SAMPLER, vk::DescriptorType::STORAGE_IMAGE];
+        let bindings = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::STORAGE_IMAGE];
         // SAFETY: the compiler accepted the shader, and the interface declares these bindings.
         let pass = unsafe { Pass::new(Shader::NAME, shader, bindings) };
         Ok(Compiled { pass: pass.reading_light(), feeds_back })

@@ -86,6 +86,14 @@ impl Timer {
             let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             // SAFETY: the recorder passes its own command buffer, in which `attach` reset the query.
             unsafe { self.context.device().cmd_write_timestamp2(commands, stage, self.pool, query as u32) };
+            if self.context.is_software() {
+                // Once it has drawn anything, lavapipe holds a timestamp back until the next barrier,
+                // and runs dispatches ahead of it.
+                let flush = [vk::MemoryBarrier2::default().src_stage_mask(stage).dst_stage_mask(stage)];
+                let flush = vk::DependencyInfo::default().memory_barriers(&flush);
+                // SAFETY: passes begin and end outside render passes.
+                unsafe { self.context.device().cmd_pipeline_barrier2(commands, &flush) };
+            }
         }
     }
 }
