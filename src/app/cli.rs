@@ -23,7 +23,7 @@ Examples:
 #[command(name = "afterimage", version, after_help = EXAMPLES)]
 enum Command {
     /// Render to a file or a pipe; needs no display
-    Render(render::Options),
+    Render(Box<render::Options>),
     /// List the effects, or one effect's parameters, ranges, defaults and presets
     Effects {
         /// The effect to describe

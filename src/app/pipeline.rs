@@ -29,8 +29,8 @@ pub(super) struct Pipeline {
 }
 
 enum Source {
-    Scene(Scene),
-    Footage(Feed),
+    Scene(Box<Scene>),
+    Footage(Box<Feed>),
 }
 
 /// The input frames that `--fps` blends.
@@ -74,10 +74,12 @@ impl Pipeline {
         });
         let blend: Option<Blend> = blend.transpose()?;
         let source: Source = match input {
-            Input::Scene(kind, _) => Source::Scene(Scene::new(context, kind, options.msaa.unwrap_or(1))?),
+            Input::Scene(kind, _) => {
+                Source::Scene(Scene::new(context, kind, options.msaa.unwrap_or(1))?.into())
+            }
             Input::Footage(reader) => {
                 let wanted = first_input..last_input.map_or(u64::MAX, |last| last.saturating_add(1));
-                Source::Footage(Feed::new(gpu, reader, wanted, smooth_chroma)?)
+                Source::Footage(Feed::new(gpu, reader, wanted, smooth_chroma)?.into())
             }
         };
         let split: Option<Split> = options.split.then(Split::default);

@@ -22,10 +22,12 @@ const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 /// How long a thread gets to return from a pipe that has stalled, before it is left behind.
 const GRACE: Duration = Duration::from_millis(500);
 
+type Outcome<T> = Result<(Staging, T)>;
+
 /// Jobs go round the threads in turn, so they come back in the order in which they were sent.
 pub(super) struct Workers<T> {
     jobs: Vec<SyncSender<(u64, Staging)>>,
-    done: Vec<(Receiver<Result<(Staging, T)>>, JoinHandle<()>)>,
+    done: Vec<(Receiver<Outcome<T>>, JoinHandle<()>)>,
     buffers: usize,
     sent: usize,
     received: usize,
