@@ -24,6 +24,8 @@ struct Line {
     float first;
     float front_share;
     float back_share;
+    // The direction of the other line, if that finds fronts too. A surface counts on the one that it follows.
+    vec2 rival;
 };
 
 // Weighted sums of light.
@@ -50,9 +52,10 @@ void gather(inout Layers layers, Centre centre, Line line, float progress) {
 
     // How far the sample sweeps, as a part of the line. It covers the centre only if it gets there,
     // and then for longer the slower it is.
-    float reach = min(abs(dot(v, line.travel / (extent * extent))), 1.0);
+    float sweep = abs(dot(v, line.travel / extent)), reach = min(sweep / extent, 1.0);
     float covers = clamp((reach - abs(along)) * float(params.samples) * 0.5 + 0.5, 0.0, 1.0) / max(reach, 1.0 / float(params.samples));
-    float front = in_front && reach * extent >= STILL ? line.front_share * covers : 0.0;
+    bool follows = sweep >= max(STILL, abs(dot(v, line.rival)));
+    float front = in_front && follows ? line.front_share * covers : 0.0;
     // What a surface in front hides is unknown, so the other samples stand in for it.
     float back = in_front ? 0.0 : line.back_share;
     layers.front += front * seen;
@@ -68,29 +71,42 @@ bool needs_own_line(Mover mover, vec2 own, float own_nearness) {
     return !alike && speed > 0.0 && mover.nearness >= own_nearness * (speed > 4.0 * own_speed ? 0.98 : 1.02);
 }
 
+// Samples come in pairs: one on each of two lines, or interleaved on one.
+void choose_lines(Centre centre, Tile around, float stride, out Line a, out Line b) {
+    vec2 own = limited(centre.travel), fastest = around.fastest.travel, nearest = around.nearest.travel;
+    bool by_fastest = needs_own_line(around.fastest, own, centre.nearness);
+    bool by_nearest = needs_own_line(around.nearest, own, centre.nearness);
+    vec2 passing = by_nearest && !by_fastest ? nearest : fastest;
+    float share = 0.5 * stride;
+
+    bool still = is_still(own);
+    bool crossed = still && by_fastest && by_nearest && abs(dot(normalize(fastest), normalize(nearest))) < 0.7;
+    if (crossed || !still && (by_fastest || by_nearest)) {
+        vec2 second = crossed ? nearest : own;
+        a = Line(passing, (0.5 + dither(centre.pixel, 2.0 * passing)) * stride - 1.0, share, 0.0, vec2(0.0));
+        b = Line(second, (0.5 + dither(centre.pixel, 2.0 * second)) * stride - 1.0, 0.0, 1.0, vec2(0.0));
+        if (crossed) {
+            a.rival = normalize(nearest);
+            b = Line(nearest, b.first, share, 0.0, normalize(fastest));
+        }
+    } else {
+        vec2 both = still ? passing : own;
+        float first = (0.25 + 0.5 * dither(centre.pixel, both)) * stride - 1.0;
+        a = b = Line(both, first, 0.5 * share, still ? 0.0 : 1.0, vec2(0.0));
+        b.first += 0.5 * stride;
+    }
+}
+
 vec4 effect(ivec2 pixel) {
     vec4 stored = texel(0, pixel);
-    uvec4 words = texelFetch(neighbourhoods, pixel >> params.tile_shift, 0);
-    if (COPY_STILL_TILES && (words.x | words.z) == 0) return texel_to_target(stored);
+    uvec4 around = texelFetch(neighbourhoods, pixel >> params.tile_shift, 0);
+    if (COPY_STILL_TILES && (around.x | around.z) == 0) return texel_to_target(stored);
 
     Centre centre = Centre(pixel, travel(pixel), nearness(pixel));
-    Tile around = unpacked(words);
-    vec2 own = limited(centre.travel);
-    bool by_fastest = needs_own_line(around.fastest, own, centre.nearness);
-    bool by_nearest = !by_fastest && needs_own_line(around.nearest, own, centre.nearness);
-    vec2 passing = by_nearest ? around.nearest.travel : around.fastest.travel;
-    bool still = is_still(own), one_line = still || !(by_fastest || by_nearest);
-
-    // Samples come in pairs: interleaved on one line, or one on each.
     int pairs = (params.samples + 1) / 2;
-    float stride = 2.0 / float(pairs), share = 1.0 / float(pairs);
-    Line a = Line(passing, (0.5 + dither(pixel, 2.0 * passing)) * stride - 1.0, share, 0.0);
-    Line b = Line(own, (0.5 + dither(pixel, 2.0 * own)) * stride - 1.0, 0.0, 1.0);
-    if (one_line) {
-        vec2 both = still ? passing : own;
-        a = Line(both, (0.25 + 0.5 * dither(pixel, both)) * stride - 1.0, 0.5 * share, still ? 0.0 : 1.0);
-        b = Line(both, a.first + 0.5 * stride, a.front_share, a.back_share);
-    }
+    float stride = 2.0 / float(pairs);
+    Line a, b;
+    choose_lines(centre, unpacked(around), stride, a, b);
 
     Layers layers = Layers(vec4(0.0), vec4(0.0), 0.0, 0.0);
     for (int i = 0; i < pairs; i++) {

@@ -1,6 +1,6 @@
 // Samples on a line through a pixel.
 
-// From -0.5 to 0.5, and far from its neighbours' values: it trades the bands of sparse samples for
+// At most 0.5 either way, and far from its neighbours' values: it trades the bands of sparse samples for
 // fine grain. Samples that are under a pixel apart miss nothing, and get none.
 float dither(ivec2 pixel, vec2 line) {
     // The R2 sequence in 32-bit fixed point, which gives the same bits in both stages.

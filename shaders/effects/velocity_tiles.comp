@@ -8,8 +8,9 @@ layout(push_constant) uniform Push { Params params; };
 #include "effects/velocity_tile.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-// A constant, so that an invocation's reads are all in flight together.
 layout(constant_id = 0) const int TILE = 8;
+// An invocation's reads are in flight together, for up to this many pixels of the tile at a time.
+const int BATCH = TILE < 32 ? TILE * TILE : 1024;
 
 layout(binding = 0, rgba32ui) uniform restrict writeonly uimage2D tiles;
 
@@ -32,28 +33,31 @@ Mover mover(uint key) {
     return Mover(limited(travel(pixel)), nearness(pixel));
 }
 
-void main() {
-    int first = int(gl_LocalInvocationIndex);
-    if (first == 0) fastest = nearest = 0;
-    barrier();
-
+// The best key among this invocation's share of the tile.
+uint best_key(bool by_nearness) {
     uint best = 0;
-    [[unroll]] for (int i = 0; i < TILE * TILE; i += 64) {
-        vec2 v = travel(pixel_at(first + i));
-        best = max(best, key(first + i, v, dot(v, v)));
-    }
-    // Depth is read only where something moves.
-    if (best != 0) {
-        atomicMax(fastest, best);
-        best = 0;
-        [[unroll]] for (int i = 0; i < TILE * TILE; i += 64) {
+    for (int first = int(gl_LocalInvocationIndex); first < TILE * TILE; first += BATCH) {
+        [[unroll]] for (int i = 0; i < BATCH; i += 64) {
             ivec2 pixel = pixel_at(first + i);
-            best = max(best, key(first + i, travel(pixel), nearness(pixel)));
+            vec2 v = travel(pixel);
+            best = max(best, key(first + i, v, by_nearness ? nearness(pixel) : dot(v, v)));
         }
-        atomicMax(nearest, best);
+    }
+    return best;
+}
+
+void main() {
+    if (gl_LocalInvocationIndex == 0) fastest = nearest = 0;
+    barrier();
+
+    uint own_fastest = best_key(false);
+    // Depth is read only where something moves.
+    if (own_fastest != 0) {
+        atomicMax(fastest, own_fastest);
+        atomicMax(nearest, best_key(true));
     }
     barrier();
 
-    if (first != 0) return;
+    if (gl_LocalInvocationIndex != 0) return;
     imageStore(tiles, ivec2(gl_WorkGroupID.xy), fastest == 0 ? uvec4(0) : packed(Tile(mover(fastest), mover(nearest))));
 }

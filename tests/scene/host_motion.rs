@@ -175,6 +175,43 @@ fn a_sprite_smears_over_what_is_behind_it_and_under_what_is_in_front() {
 }
 
 #[test]
+fn two_sprites_that_move_at_right_angles_both_smear_over_one_tile() {
+    let frames = desc(48, 48, FrameFormat::Rgba8);
+    // The nearer sprite goes sideways, into a tile that the faster one comes down into.
+    let near = |x: i64, y: i64| (6..16).contains(&x) && (21..30).contains(&y);
+    let fast = |x: i64, y: i64| (22..30).contains(&x) && (4..12).contains(&y);
+    let picture = Picture::new(frames, |x, y| {
+        let [red, green] = [near, fast].map(|sprite| f64::from(u8::from(sprite(x as i64, y as i64))));
+        [red, green, 0.0, 1.0]
+    });
+    let surface = |x, y| match (near(x, y), fast(x, y)) {
+        (true, _) => (0.2, [16.0, 0.0]),
+        (_, true) => (0.5, [0.0, 24.0]),
+        _ => (1.0, [0.0; 2]),
+    };
+    let blurred =
+        on_gpu(|gpu| Host::new(gpu, frames, Stage::Compute, &[EXACT], surface).blur(&picture)).light(frames);
+    let ([red, ..], [_, green, ..]) = (blurred.at(18, 22), blurred.at(23, 17));
+    assert!((red - 5.5 / 16.0).abs() < 0.05 && (green - 6.5 / 24.0).abs() < 0.05, "{red}, {green}");
+}
+
+#[test]
+fn every_size_of_tile_finds_a_mover_in_its_last_pixel() {
+    on_gpu(|gpu| {
+        for side in [8, 16, 32, 64, 128] {
+            let frames = desc(2, 128 * side, FrameFormat::Rgba8);
+            let place = i64::from(3 * side - 1);
+            let picture = Picture::new(frames, |x, y| [f64::from(u8::from((x, y as i64) == (1, place))); 4]);
+            let light = picture.light(frames);
+            let expected = swept(frames, &picture, |x, y, shift| light.at(x, y + shift));
+            let surface = |x, y| if (x, y) == (1, place) { (0.5, [0.0, 16.0]) } else { (1.0, [0.0; 2]) };
+            let blurred = Host::new(gpu, frames, Stage::Compute, &[EXACT], surface).blur(&picture);
+            assert_close(frames, &[blurred], &[expected], &format!("tiles of {side}"));
+        }
+    });
+}
+
+#[test]
 fn a_smear_crosses_several_tiles() {
     on_gpu(|gpu| {
         let frames = desc(131, 131, FrameFormat::Rgba8);
