@@ -57,7 +57,7 @@ impl Original {
             // MPEG-TS counts time from the first of the tracks that are in use, so use the video too.
             ffmpeg = ffmpeg.words("-map 1:V:0 -c copy -t 0 -f null -");
         }
-        ffmpeg = ffmpeg.words("-map 0:v -map_metadata 1 -map_chapters -1");
+        ffmpeg = ffmpeg.words("-map 0:v -map_metadata 1 -metadata timecode= -map_chapters -1");
         ffmpeg = match options.start {
             // Sound from before the first frame is kept by moving both later again.
             0 => ffmpeg.words(format!("-output_ts_offset {delay:.6}")),

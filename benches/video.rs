@@ -1,0 +1,398 @@
+//! Times whole `afterimage render` processes beside FFmpeg's filters on the same file, checks that the
+//! pictures agree where they should, and prints a Markdown table.
+//!
+//! `cargo bench --bench video -- --help` lists the options. The built program also runs by itself.
+
+use std::{
+    env,
+    fmt::Write as _,
+    fs::{self, File},
+    io::Write as _,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Parser;
+use tempfile::TempDir;
+
+/// The footage claims this rate, so that one file serves every job.
+const RATE: u32 = 240;
+/// So many frames are drawn, and then repeated.
+const DRAWN_FRAMES: u32 = 120;
+/// So many input frames are compared.
+const COMPARED_FRAMES: u32 = 48;
+/// Pictures this close differ only in rounding and in how chroma is resampled.
+const SAME_PICTURE_DB: f64 = 42.0;
+/// A job runs three times, unless it has used this much by then.
+const ENOUGH_TIME: Duration = Duration::from_secs(7);
+const ENCODER: &str = "-c:v libx264 -preset veryfast -crf 16";
+
+const TAGS: &str = "setparams=colorspace=bt709:color_trc=iec61966-2-1:color_primaries=bt709:range=tv";
+const TO_LINEAR: &str = "zscale=t=linear,format=gbrpf32le";
+const FROM_LINEAR: &str =
+    "zscale=min=gbr:tin=linear:pin=709:rin=pc:p=709:t=iec61966-2-1:m=709:r=tv,format=yuv420p";
+
+#[derive(Parser)]
+#[command(about = "Times afterimage beside FFmpeg on generated footage")]
+struct Options {
+    /// The program to time
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_afterimage"))]
+    afterimage: PathBuf,
+    /// FFmpeg. Some peers need a build with zscale and libplacebo
+    #[arg(long, default_value = "ffmpeg")]
+    ffmpeg: PathBuf,
+    /// The footage's size
+    #[arg(long, default_value = "1920x1080")]
+    size: String,
+    /// The Y4M file's frames; the MP4 has half. The defaults need 8 GB of disk and as much free memory
+    #[arg(long, default_value_t = 2400, value_parser = clap::value_parser!(u32).range(i64::from(COMPARED_FRAMES)..))]
+    frames: u32,
+    /// Where to put the footage
+    #[arg(long, default_value_os_t = env::temp_dir())]
+    scratch: PathBuf,
+    /// A file to write the table to as well
+    #[arg(long)]
+    output: Option<PathBuf>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// One thing to do to the Y4M file, in our words and in FFmpeg's.
+struct Job {
+    name: &'static str,
+    ours: String,
+    theirs: String,
+    /// How many input frames make one output frame.
+    step: u32,
+    /// The encoded and the linear peer get the frames divided by these, to keep the run short.
+    shares: [u32; 2],
+}
+
+/// One of FFmpeg's ways to do a job.
+struct Peer<'a> {
+    name: &'static str,
+    device: &'static str,
+    filters: String,
+    share: u32,
+    /// The picture of ours that it must equal.
+    twin: Option<&'a [u8]>,
+}
+
+fn jobs() -> [Job; 3] {
+    let weights =
+        |separator: &str| (1..=16).map(|weight| weight.to_string()).collect::<Vec<_>>().join(separator);
+    [
+        Job {
+            name: "Y4M, mean of 16",
+            ours: "-e motion-blur:frames=16".into(),
+            theirs: "tmix=16".into(),
+            step: 1,
+            shares: [1, 1],
+        },
+        Job {
+            name: "Y4M, 16 weighted",
+            ours: format!("-e motion-blur:weights={}", weights("/")),
+            theirs: format!("tmix=16:weights={}", weights("|")),
+            step: 1,
+            shares: [2, 6],
+        },
+        Job {
+            name: "Y4M, 240 to 60 fps",
+            ours: "--fps 60".into(),
+            theirs: "tmix=4,trim=start_frame=3,framestep=4".into(),
+            step: 4,
+            shares: [1, 1],
+        },
+    ]
+}
+
+fn in_linear_light(filters: &str) -> String {
+    format!("{TAGS},{TO_LINEAR},{filters},{FROM_LINEAR}")
+}
+
+/// Runs commands with each one's output piped to the next. Returns the last one's, if it is wanted.
+fn run(commands: impl IntoIterator<Item = Command>, keep_output: bool) -> Result<Vec<u8>> {
+    let mut children: Vec<Child> = Vec::new();
+    let mut commands = commands.into_iter().peekable();
+    while let Some(mut command) = commands.next() {
+        let input =
+            children.last_mut().and_then(|child| child.stdout.take()).map_or(Stdio::null(), Stdio::from);
+        let output = if keep_output || commands.peek().is_some() { Stdio::piped() } else { Stdio::null() };
+        let child = command.stdin(input).stdout(output).stderr(Stdio::piped()).spawn();
+        children.push(child.with_context(|| format!("cannot run {}", command.get_program().display()))?);
+    }
+    let outputs = children.into_iter().rev().map(Child::wait_with_output).collect::<Result<Vec<_>, _>>()?;
+    if let Some(failed) = outputs.iter().find(|output| !output.status.success()) {
+        let messages = String::from_utf8_lossy(&failed.stderr);
+        let cause = messages.lines().find(|line| line.starts_with("error")).or(messages.lines().next());
+        // FFmpeg starts a line with its source and an address.
+        bail!("{}", cause.and_then(|line| line.rsplit("] ").next()).unwrap_or("it crashed"));
+    }
+    Ok(outputs.into_iter().next().map(|output| output.stdout).unwrap_or_default())
+}
+
+/// Input frames a second in the fastest run.
+fn speed(frames: u32, commands: impl Fn() -> Vec<Command>) -> Result<f64> {
+    let mut times: Vec<Duration> = Vec::new();
+    while times.len() < 3 && times.iter().sum::<Duration>() < ENOUGH_TIME {
+        let start = Instant::now();
+        run(commands(), false)?;
+        times.push(start.elapsed());
+    }
+    Ok(f64::from(frames) / times.iter().min().context("no run")?.as_secs_f64())
+}
+
+/// What follows a Y4M header.
+fn body(y4m: &[u8]) -> &[u8] {
+    y4m.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default()
+}
+
+/// Over all planes of two Y4M streams.
+fn psnr(a: &[u8], b: &[u8]) -> f64 {
+    let errors = body(a).iter().zip(body(b)).map(|(&a, &b)| u64::from(a.abs_diff(b)).pow(2));
+    let count: usize = errors.len();
+    10.0 * (255.0 * 255.0 * count as f64 / errors.sum::<u64>() as f64).log10()
+}
+
+struct Bench {
+    options: Options,
+    folder: TempDir,
+    table: String,
+    verdicts: String,
+    disagreements: Vec<String>,
+}
+
+impl Bench {
+    fn command(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command
+    }
+
+    fn ffmpeg(&self, arguments: &str) -> Command {
+        self.command(&self.options.ffmpeg, &format!("-v error -nostdin -y {arguments}"))
+    }
+
+    fn afterimage(&self, arguments: &str) -> Command {
+        self.command(&self.options.afterimage, &format!("render --matrix bt709 -y {arguments}"))
+    }
+
+    /// FFmpeg on the Y4M file's first frames. `device` holds any options that the filters need.
+    fn filter(&self, device: &str, filters: &str, frames: u32) -> Command {
+        let seconds: f64 = f64::from(frames) / f64::from(RATE);
+        self.ffmpeg(&format!(
+            "{device} -t {seconds} -i in.y4m -vf {filters} -fps_mode passthrough -f yuv4mpegpipe -"
+        ))
+    }
+
+    fn make_footage(&self) -> Result<()> {
+        // Muted, so that no colour is clamped, and with grain for the encoder to work on.
+        let picture = format!(
+            "testsrc2=s={}:r=60,lutyuv=y=24+val*0.8:u=64+val/2:v=64+val/2,gblur=0.8,noise=c0s=4:c0f=t",
+            self.options.size
+        );
+        let retime = format!("settb=1/{RATE},setpts=N -r {RATE} -frames:v {DRAWN_FRAMES}");
+        let drawn: Vec<u8> =
+            run([self.ffmpeg(&format!("-f lavfi -i {picture} -vf {retime} -f yuv4mpegpipe -"))], true)?;
+        let frames: &[u8] = body(&drawn);
+        let mut file = File::create(self.folder.path().join("in.y4m"))?;
+        file.write_all(&drawn[..drawn.len() - frames.len()])?;
+        for frame in
+            frames.chunks(frames.len() / DRAWN_FRAMES as usize).cycle().take(self.options.frames as usize)
+        {
+            file.write_all(frame)?;
+        }
+        let frames: u32 = self.options.frames / 2;
+        run(
+            [self.ffmpeg(&format!("-r 60 -i in.y4m -frames:v {frames} -vf {TAGS} {ENCODER} in.mp4"))],
+            false,
+        )?;
+        // Writing back must not go on during the timings.
+        Ok(file.sync_all()?)
+    }
+
+    fn row(
+        &mut self,
+        job: &str,
+        program: &str,
+        frames: u32,
+        speed: &Result<f64>,
+        ours: Option<f64>,
+        picture: &str,
+    ) {
+        let cells: String = match speed {
+            Ok(speed) => {
+                let ratio: String = ours.map(|ours| format!("{:.2}×", ours / speed)).unwrap_or_default();
+                format!("{frames} | {speed:.0} | {ratio} | {picture}")
+            }
+            Err(error) => format!("| unavailable | | {}", error.to_string().replace('|', "/")),
+        };
+        let row = format!("| {job} | {program} | {cells} |\n");
+        eprint!("{row}");
+        self.table += &row;
+    }
+
+    fn judge(&mut self, job: &str, against: &str, ours: f64, theirs: Option<f64>, target: f64) {
+        let result: String = match theirs.map(|theirs| ours / theirs) {
+            Some(ratio) => format!("{ratio:.2}× | {}", if ratio >= target { "met" } else { "**missed**" }),
+            None => "| not measured".to_owned(),
+        };
+        self.verdicts += &format!("| {job} | ≥ {target}× {against} | {result} |\n");
+    }
+
+    fn time_y4m(&mut self, job: &Job) -> Result<()> {
+        let all: u32 = self.options.frames;
+        let ours: f64 = speed(all, || vec![self.afterimage(&format!("in.y4m {} -o -", job.ours))])?;
+        self.row(job.name, "**afterimage**", all, &Ok(ours), None, "");
+        let [linear, encoded] = ["linear", "encoded"].map(|light| {
+            let frames: u32 = COMPARED_FRAMES / job.step;
+            run(
+                [self.afterimage(&format!("in.y4m {} --light {light} --frames {frames} -o -", job.ours))],
+                true,
+            )
+        });
+        let (linear, encoded) = (linear?, encoded?);
+
+        let tmix = |name, filters, share, twin| Peer { name, device: "", filters, share, twin: Some(twin) };
+        let mut peers: Vec<Peer> = vec![
+            tmix("FFmpeg `tmix`, encoded values", job.theirs.clone(), job.shares[0], &encoded[..]),
+            tmix("FFmpeg `tmix`, linear light", in_linear_light(&job.theirs), job.shares[1], &linear[..]),
+        ];
+        if job.step > 1 {
+            peers.push(Peer {
+                name: "FFmpeg `libplacebo`, on the GPU",
+                device: "-init_hw_device vulkan",
+                filters: format!("{TAGS},libplacebo=fps=60:frame_mixer=linear:format=yuv420p"),
+                share: 1,
+                twin: None,
+            });
+        }
+        let (mut fastest, mut fastest_alike): (Option<f64>, Option<f64>) = (None, None);
+        for Peer { name, device, filters, share, twin } in peers {
+            let frames: u32 = (all / share).max(COMPARED_FRAMES);
+            let picture: Vec<u8> = match run([self.filter(device, &filters, COMPARED_FRAMES)], true) {
+                Ok(picture) => picture,
+                Err(error) => {
+                    self.row(job.name, name, frames, &Err(error), None, "");
+                    continue;
+                }
+            };
+            let (to_linear, to_encoded) = (psnr(&picture, &linear), psnr(&picture, &encoded));
+            let agrees = |twin: &[u8]| {
+                body(twin).len() == body(&picture).len() && psnr(twin, &picture) >= SAME_PICTURE_DB
+            };
+            if !twin.is_none_or(agrees) {
+                self.disagreements.push(format!("{}, {name}", job.name));
+            }
+            let theirs = speed(frames, || vec![self.filter(device, &filters, frames)]);
+            self.row(
+                job.name,
+                name,
+                frames,
+                &theirs,
+                Some(ours),
+                &format!("{to_linear:.1} / {to_encoded:.1}"),
+            );
+            let Ok(theirs) = theirs else { continue };
+            fastest = Some(theirs.max(fastest.unwrap_or(0.0)));
+            if to_linear >= SAME_PICTURE_DB.max(to_encoded) {
+                fastest_alike = Some(theirs.max(fastest_alike.unwrap_or(0.0)));
+            }
+        }
+        self.judge(job.name, "the fastest peer", ours, fastest, 2.0);
+        self.judge(job.name, "the fastest with the same picture", ours, fastest_alike, 4.0);
+        Ok(())
+    }
+
+    /// A `PATH` on which `afterimage` finds this FFmpeg and an `ffprobe`, if there is one.
+    fn path_with_ffprobe(&self) -> Option<std::ffi::OsString> {
+        let ffmpeg: &Path = &self.options.ffmpeg;
+        let path = match ffmpeg.is_absolute() {
+            true => ffmpeg.parent()?.as_os_str().to_owned(),
+            false => env::var_os("PATH")?,
+        };
+        let probe: Command = self.command(&ffmpeg.with_file_name("ffprobe"), "-version");
+        (ffmpeg.file_stem()? == "ffmpeg" && run([probe], false).is_ok()).then_some(path)
+    }
+
+    fn time_mp4(&mut self) -> Result<()> {
+        let (job, effect, frames) =
+            ("MP4 to MP4, mean of 16", "-e motion-blur:frames=16", self.options.frames / 2);
+        let path = self.path_with_ffprobe();
+        let ours: f64 = speed(frames, || match &path {
+            Some(path) => {
+                let mut command: Command = self.afterimage(&format!("in.mp4 {effect} -o ours.mp4"));
+                command.arg(format!("--encoder-args={ENCODER}")).env("PATH", path);
+                vec![command]
+            }
+            None => vec![
+                self.ffmpeg("-i in.mp4 -f yuv4mpegpipe -"),
+                self.afterimage(&format!("- {effect} -o -")),
+                self.ffmpeg(&format!("-f yuv4mpegpipe -i - {ENCODER} ours.mp4")),
+            ],
+        })?;
+        let name: &str =
+            if path.is_some() { "**afterimage**" } else { "**afterimage** between two FFmpeg pipes" };
+        self.row(job, name, frames, &Ok(ours), None, "");
+
+        let transcode = |filters: &str| {
+            speed(frames, || vec![self.ffmpeg(&format!("-i in.mp4 -vf {filters} {ENCODER} theirs.mp4"))])
+        };
+        let (plain, blurred) = (transcode("null"), transcode(&in_linear_light("tmix=16")));
+        self.row(job, "FFmpeg, no effect", frames, &plain, Some(ours), "");
+        self.row(job, "FFmpeg `tmix`, linear light", frames, &blurred, Some(ours), "");
+        self.judge(job, "FFmpeg with no effect", ours, plain.ok(), 0.9);
+        Ok(())
+    }
+
+    fn report(&self) -> Result<String> {
+        let version: Vec<u8> = run([self.command(&self.options.ffmpeg, "-version")], true)?;
+        let version = String::from_utf8_lossy(&version);
+        let devices: Vec<u8> = run([self.command(&self.options.afterimage, "devices")], true)?;
+        let mut report = format!(
+            "{} yuv420p; {} cores; FFmpeg {}. Whole processes, the fastest of up to three runs. Y4M is read from \
+             the page cache and written to the null device; MP4 is encoded with `{ENCODER}`. Slow peers get fewer \
+             frames. PSNR is against our picture in linear light, the default, and with `--light encoded`.\n\n",
+            self.options.size,
+            thread::available_parallelism()?,
+            version.split_whitespace().nth(2).unwrap_or("of unknown version"),
+        );
+        writeln!(report, "```\n{}\n```\n", String::from_utf8_lossy(&devices).trim_end())?;
+        writeln!(report, "| Job | Program | Input frames | Frames a second | Ours ÷ theirs | PSNR, dB |")?;
+        writeln!(report, "| --- | --- | --: | --: | --: | --- |\n{}", self.table)?;
+        write!(report, "| Job | Target | Result | |\n| --- | --- | --: | --- |\n{}", self.verdicts)?;
+        Ok(report)
+    }
+}
+
+fn main() -> Result<()> {
+    let mut options = Options::parse();
+    // The commands run in the scratch folder. A bare name is looked up on PATH.
+    for program in [&mut options.afterimage, &mut options.ffmpeg] {
+        if program.components().count() > 1 {
+            *program = std::path::absolute(&program)?;
+        }
+    }
+    let folder = TempDir::new_in(&options.scratch)?;
+    let mut bench =
+        Bench { options, folder, table: String::new(), verdicts: String::new(), disagreements: Vec::new() };
+    bench.make_footage().context("cannot make the footage")?;
+
+    let frames: u32 = bench.options.frames;
+    let copy = speed(frames, || vec![bench.filter("", "null", frames)]);
+    bench.row("Y4M, no effect", "FFmpeg", frames, &copy, None, "");
+    jobs().iter().try_for_each(|job| bench.time_y4m(job))?;
+    bench.time_mp4()?;
+
+    let report: String = bench.report()?;
+    print!("{report}");
+    if let Some(path) = &bench.options.output {
+        fs::write(path, report)?;
+    }
+    ensure!(bench.disagreements.is_empty(), "the pictures disagree: {}", bench.disagreements.join("; "));
+    Ok(())
+}
