@@ -70,6 +70,8 @@ pub trait AnyEffect: Any + Send {
     fn presets(&self) -> &'static [Preset];
     /// [`Effect::NEEDS_MOTION`].
     fn needs_motion(&self) -> bool;
+    /// [`Effect::adds_colour`].
+    fn adds_colour(&self) -> bool;
     /// [`Effect::history`].
     fn history(&self) -> u32;
     /// [`Effect::memory`], once the files are loaded.
@@ -123,6 +125,10 @@ impl<E: Effect> AnyEffect for Instance<E> {
 
     fn needs_motion(&self) -> bool {
         E::NEEDS_MOTION
+    }
+
+    fn adds_colour(&self) -> bool {
+        self.params.adds_colour()
     }
 
     fn history(&self) -> u32 {

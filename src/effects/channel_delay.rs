@@ -78,7 +78,9 @@ impl Effect for ChannelDelay {
         built_in!(Self::NAME, "effects/channel_delay").with_rows(2)
     }
 
-    fn history(&self) -> u32 {
+    fn adds_colour(&self) -> bool { true }
+
+fn history(&self) -> u32 {
         self.red.max(self.green).max(self.blue).saturating_add(1)
     }
 

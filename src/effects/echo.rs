@@ -74,7 +74,9 @@ impl Effect for Echo {
         EchoState { pass, table: Table::default(), tints: Vec::new() }
     }
 
-    fn history(&self) -> u32 {
+    fn adds_colour(&self) -> bool { !self.tint.is_empty() }
+
+fn history(&self) -> u32 {
         self.count.saturating_mul(self.spacing).saturating_add(1)
     }
 

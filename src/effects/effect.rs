@@ -39,6 +39,11 @@ pub trait Effect: Params + Clone + Default + Send + 'static {
         Some(u64::from(self.history() - 1))
     }
 
+    /// Whether gray frames may come out in colour.
+    fn adds_colour(&self) -> bool {
+        false
+    }
+
     /// The key that `key` gives way to, with the parameters as they are.
     fn overridden_by(&self, _key: &str) -> Option<&'static str> {
         None

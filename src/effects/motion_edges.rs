@@ -26,7 +26,9 @@ impl Effect for MotionEdges {
         built_in!(Self::NAME, "effects/motion_edges").with_rows(4)
     }
 
-    fn history(&self) -> u32 {
+    fn adds_colour(&self) -> bool { true }
+
+fn history(&self) -> u32 {
         self.delay.saturating_add(1)
     }
 

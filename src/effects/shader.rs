@@ -68,7 +68,9 @@ impl Effect for Shader {
         ShaderState::default()
     }
 
-    fn history(&self) -> u32 {
+    fn adds_colour(&self) -> bool { true }
+
+fn history(&self) -> u32 {
         self.frames
     }
 
