@@ -35,14 +35,19 @@ impl Feed {
         smooth_chroma: bool,
     ) -> Result<Self> {
         let (threads, frame_bytes) = (reader.threads(), reader.video().frame_bytes());
+        let aborted = reader.clone();
         let mut feed = Self {
             gpu: gpu.clone(),
             frame_bytes,
             unpack: Unpack::new(gpu.context(), reader.video(), smooth_chroma)?,
             upload: Upload::new(gpu)?,
-            readers: Workers::new("read", threads, frame_bytes, move |index, bytes| {
-                reader.read(index, bytes)
-            })?,
+            readers: Workers::new(
+                "read",
+                threads,
+                frame_bytes,
+                move || aborted.abort(),
+                move |index, bytes| reader.read(index, bytes),
+            )?,
             unread: frames,
             ended: false,
             ready: None,

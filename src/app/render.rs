@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     host::{Frames, Gpu},
-    media::{self, FrameWriter, Pixels, WriteOptions},
+    media::{self, Chroma, Pixels, WriteOptions},
 };
 
 const SCENE_FRAMES: u64 = 120;
@@ -63,25 +63,31 @@ pub(super) fn run(options: &Options) -> Result<()> {
         ..options.pipeline.clone()
     };
 
-    // A GPU takes long enough to open that probing the input fits beside it.
+    // A GPU takes long enough to open that probing the input and starting the encoder fit beside it.
     let device: DeviceOptions = options.device.clone();
     let opening = thread::spawn(move || device.headless());
-    let input: Result<Input> = Input::open(&range);
+    let ends = Input::open(&range).and_then(|input| {
+        exit::catch_interrupts()?;
+        let mut video = Pipeline::output_of(&range, input.video());
+        if let Pixels::Yuv { chroma: chroma @ Chroma::Gray, .. } = &mut video.pixels
+            && effects.iter().any(|effect| effect.adds_colour())
+        {
+            *chroma = Chroma::C444;
+        }
+        let how = WriteOptions {
+            overwrite: options.overwrite,
+            matrix: range.matrix,
+            encoder_args,
+            input: (!is_scene).then(|| range.input.clone()),
+            start: range.start,
+            frames: range.frames,
+        };
+        Ok((input, media::create(&options.output, &video, &how)?, video))
+    });
     let gpu: Result<Gpu> = opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    let (input, gpu) = (input?, gpu?);
+    let ((input, writer, video), gpu) = (ends?, gpu?);
     let mut stats = Stats::start();
 
-    exit::catch_interrupts()?;
-    let video = Pipeline::output_of(&range, input.video());
-    let how = WriteOptions {
-        overwrite: options.overwrite,
-        matrix: range.matrix,
-        encoder_args,
-        input: (!is_scene).then(|| range.input.clone()),
-        start: range.start,
-        frames: range.frames,
-    };
-    let writer: Box<dyn FrameWriter> = media::create(&options.output, &video, &how)?;
     let mut pipeline =
         Pipeline::new(&gpu, &range, input, effects, matches!(writer.video().pixels, Pixels::Rgb { .. }))?;
     let mut sink = Sink::new(&gpu, pipeline.frames(), writer)?;
@@ -108,6 +114,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         progress.inc(1);
     }
     ensure!(written || range.start == 0, "--start {} is past the end of the input", range.start);
+    ensure!(written, "the input has no frames");
     sink.drain()?;
     frames.finish()?;
     stats.count_passes(frames.times());

@@ -23,14 +23,18 @@ pub(super) struct Sink {
 impl Sink {
     pub(super) fn new(gpu: &Gpu, frames: FrameDesc, writer: Box<dyn FrameWriter>) -> Result<Self> {
         let writer = Arc::new(writer);
-        let (video, shared) = (writer.video(), writer.clone());
+        let (video, shared, aborted) = (writer.video(), writer.clone(), writer.clone());
         Ok(Self {
             gpu: gpu.clone(),
             pack: Pack::new(gpu.context(), frames, video)?,
             readback: Readback::new(gpu)?,
-            writers: Workers::new("write", writer.threads(), video.frame_bytes(), move |position, bytes| {
-                shared.write(position, bytes)
-            })?,
+            writers: Workers::new(
+                "write",
+                writer.threads(),
+                video.frame_bytes(),
+                move || aborted.abort(),
+                move |position, bytes| shared.write(position, bytes),
+            )?,
             writer,
             written: 0,
         })

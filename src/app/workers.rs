@@ -31,20 +31,30 @@ pub(super) struct Workers<T> {
     buffers: usize,
     sent: usize,
     received: usize,
+    abort: Box<dyn Fn() -> bool + Send>,
 }
 
 impl<T: Send + 'static> Workers<T> {
     /// Up to `threads` threads. Each waits until the GPU has finished with a frame's bytes, and then
-    /// calls `work` with the frame's number.
+    /// calls `work` with the frame's number. `abort` cuts short the work that is pending at the end, and
+    /// says whether it is safe to wait for.
     pub(super) fn new(
         name: &str,
         threads: usize,
         frame_bytes: u64,
+        abort: impl Fn() -> bool + Send + 'static,
         work: impl Fn(u64, &mut [u8]) -> Result<T, MediaError> + Send + Sync + 'static,
     ) -> Result<Self> {
         let buffers: usize =
             (threads + FRAMES_ON_THE_GPU).min((STAGING_BUDGET / frame_bytes).max(2) as usize);
-        let mut workers = Self { jobs: Vec::new(), done: Vec::new(), buffers, sent: 0, received: 0 };
+        let mut workers = Self {
+            jobs: Vec::new(),
+            done: Vec::new(),
+            buffers,
+            sent: 0,
+            received: 0,
+            abort: Box::new(abort),
+        };
         let work = Arc::new(work);
         for _ in 0..threads.min(buffers) {
             let ((jobs, waiting), (finished, done)) =
@@ -110,8 +120,10 @@ impl<T> Drop for Workers<T> {
         self.jobs.clear();
         // Each thread stops after its present job, on finding that nobody takes the result.
         let threads: Vec<JoinHandle<()>> = self.done.drain(..).map(|(_, thread)| thread).collect();
+        // A thread that is left behind keeps its reader or writer from cleaning up.
+        let will_return: bool = self.sent == self.received || (self.abort)();
         let deadline: Instant = Instant::now() + GRACE;
-        while !threads.iter().all(JoinHandle::is_finished) && Instant::now() < deadline {
+        while !threads.iter().all(JoinHandle::is_finished) && (will_return || Instant::now() < deadline) {
             thread::sleep(Duration::from_millis(1));
         }
     }

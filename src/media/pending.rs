@@ -114,6 +114,11 @@ impl PendingFile {
         Self { name: name.to_owned(), file, destination: PathBuf::new(), temporary: None, overwrite: true }
     }
 
+    /// Whether this is no pipe or device.
+    pub(super) fn is_file(&self) -> bool {
+        self.temporary.is_some()
+    }
+
     /// Where another program should write it.
     pub(super) fn path(&self) -> &Path {
         self.temporary.as_deref().unwrap_or(&self.destination)

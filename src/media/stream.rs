@@ -14,6 +14,12 @@ pub trait FrameReader: Send + Sync {
     /// Fills `frame`, which is [`Video::frame_bytes`] long, with frame `index` of the whole input.
     /// Returns `false` if the input ends cleanly before that frame.
     fn read(&self, index: u64, frame: &mut [u8]) -> Result<bool, MediaError>;
+
+    /// Makes a call that is blocked on another thread fail soon, if that can be done. Returns whether
+    /// it is safe to wait for one: a pipe to someone else's program may stall for ever.
+    fn abort(&self) -> bool {
+        true
+    }
 }
 
 /// Writes frames straight from memory that the caller lends. Dropping one that has not finished
@@ -27,6 +33,11 @@ pub trait FrameWriter: Send + Sync {
 
     /// Writes the frame that is `position` frames after the first one of this output.
     fn write(&self, position: u64, frame: &[u8]) -> Result<(), MediaError>;
+
+    /// As [`FrameReader::abort`].
+    fn abort(&self) -> bool {
+        true
+    }
 
     /// Completes the output and gives it its name.
     fn finish(self: Box<Self>) -> Result<(), MediaError>;

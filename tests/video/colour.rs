@@ -207,8 +207,8 @@ fn hdr_blends_in_its_own_light_and_keeps_its_tags() {
     for (transfer, half) in [("smpte2084", pq), ("arib-std-b67", hlg)] {
         let tags =
             format!("setparams=colorspace=bt2020nc:range=tv:color_trc={transfer}:color_primaries=bt2020");
-        let flicker = format!("nullsrc=s=32x16:r=25:d=0.08,format=yuv420p10le,geq=64+876*N:512:512,{tags}");
-        folder.ffmpeg(&format!("-f lavfi -i {flicker} -c:v ffv1 in.mkv"));
+        let flicker: &str = "nullsrc=s=32x16:r=25:d=0.08,format=yuv420p10le,geq=64+876*N:512:512";
+        folder.ffmpeg(&format!("-f lavfi -i {flicker} -vf {tags} -c:v ffv1 in.mkv"));
         folder.render("in.mkv -y -o in/%d.png");
         for input in ["in.mkv", "in --matrix bt2020"] {
             folder.render(&format!("{input} -e motion-blur:frames=2 --start 1 -y -o out.mp4"));

@@ -77,6 +77,18 @@ fn an_interrupted_run_leaves_no_child_and_the_old_output() {
 }
 
 #[test]
+fn an_interrupt_gets_through_to_children_that_have_stalled() {
+    let folder = Folder::new();
+    let run = Watched::start(&folder, "out.mp4");
+    assert!(signal("STOP", &run.children()[1]));
+    // Let the pipe fill. The result is the same if it has not.
+    thread::sleep(Duration::from_secs(2));
+    assert!(signal("STOP", &run.children()[0]) && signal("TERM", &run.child.id().to_string()));
+    assert_fails(&run.end(), 1, "interrupted");
+    assert_eq!(folder.list("."), ["in.mp4"]);
+}
+
+#[test]
 fn an_encoder_that_is_killed_fails_the_run() {
     let folder = Folder::new();
     let run = Watched::start(&folder, "out.mp4");

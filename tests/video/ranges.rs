@@ -90,7 +90,7 @@ fn a_start_past_the_end_is_an_error() {
     for input in ["in.y4m", "in.mp4"] {
         folder.ffmpeg(&format!("{} {input}", counter("25", 30)));
         for (start, output) in [(30, "out.y4m"), (1000, "out.mp4"), (30, "out/%d.png")] {
-            folder.refuses(&format!("{input} --start {start} -o {output}"), 1, "frame");
+            folder.refuses(&format!("{input} --start {start} -o {output}"), 1, "past the end");
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{
     complaints::Complaint,
     names,
     probe::Probe,
-    process::{Invocation, Process},
+    process::{Invocation, Leash, Process},
     truncation,
 };
 use crate::{
@@ -39,6 +39,7 @@ struct Source {
     name: String,
     probe: Probe,
     rate: Rate,
+    leash: Leash,
 }
 
 /// What a decoder is to send.
@@ -76,7 +77,7 @@ impl Reader {
         options.correct(&mut colour);
         let frames: Option<u64> =
             probe.seconds().map(|seconds| (seconds * rate.per_second()).round().max(1.0) as u64);
-        let source = Source { path: path.to_owned(), name, probe, rate };
+        let source = Source { path: path.to_owned(), name, probe, rate, leash: Leash::default() };
 
         // Only the decoder knows the size after rotation and cropping, and Y4M is how it tells us.
         // FFmpeg 5.1 miscounts the bytes of deep chroma rows if the width is odd.
@@ -139,6 +140,7 @@ impl Source {
             .args(["-map", "0:V:0", "-vf", &self.filters(request)])
             .words(format!("-r {} -threads 1 -f {pipe} pipe:1", self.rate))
             .spawn(&self.name)?;
+        self.leash.hold(&process);
         Ok(Decoder { process, is_y4m: request.size.is_none(), next: request.first, started: false })
     }
 
@@ -233,6 +235,11 @@ impl FrameReader for Reader {
 
     fn threads(&self) -> usize {
         1
+    }
+
+    fn abort(&self) -> bool {
+        self.source.leash.pull();
+        true
     }
 
     fn read(&self, index: u64, frame: &mut [u8]) -> Result<bool, MediaError> {

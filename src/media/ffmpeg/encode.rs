@@ -17,7 +17,7 @@ use super::{
     codec::Codec,
     complaints::Complaint,
     names,
-    process::{Invocation, Process},
+    process::{Invocation, Leash, Process},
 };
 use crate::media::{
     FrameWriter, MediaError, Pixels, Video, WriteOptions,
@@ -33,6 +33,7 @@ pub(in crate::media) struct Writer {
     /// The frames as FFmpeg gets them, which may be larger by a pixel.
     padded: Video,
     has_frames: AtomicBool,
+    leash: Leash,
     // The child goes before the files that it writes.
     process: Mutex<Process>,
     /// A GIF's frames wait here until all have had their say in the palette. FFmpeg would keep them in memory.
@@ -98,8 +99,10 @@ impl Writer {
                 .args(&codec.arguments)
                 .file(output.path());
         }
-        let process = Mutex::new(ffmpeg.spawn(&output.name)?);
-        Ok(Self { codec, padded, has_frames: AtomicBool::new(false), process, spool, output })
+        let (process, leash) = (ffmpeg.spawn(&output.name)?, Leash::default());
+        leash.hold(&process);
+        let process = Mutex::new(process);
+        Ok(Self { codec, padded, has_frames: AtomicBool::new(false), leash, process, spool, output })
     }
 
     /// Repeats the last column and row. FFmpeg's `pad` would first cut them off, to whole chroma samples.
@@ -180,6 +183,11 @@ impl FrameWriter for Writer {
         }
         self.has_frames.store(true, Ordering::Relaxed);
         Ok(())
+    }
+
+    fn abort(&self) -> bool {
+        self.leash.pull();
+        true
     }
 
     fn finish(self: Box<Self>) -> Result<(), MediaError> {

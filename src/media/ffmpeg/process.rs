@@ -5,7 +5,7 @@ use std::{
     io::{self, BufRead, BufReader, Read},
     path::Path,
     process::{Child, ChildStdin, ChildStdout, Command, Stdio},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, MutexGuard, Weak},
     thread::{self, JoinHandle},
 };
 
@@ -80,7 +80,7 @@ impl Invocation {
             for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
                 let line = String::from_utf8_lossy(&line);
                 log::debug!("{line}");
-                let mut heard = heard.lock().expect("nothing panics with the lock");
+                let mut heard = lock(&heard);
                 let complaint = Complaint::parse(&line).filter(|new| !heard.contains(new));
                 if heard.len() < MOST_COMPLAINTS {
                     heard.extend(complaint);
@@ -88,7 +88,14 @@ impl Invocation {
             }
         });
         let stdout = BufReader::new(stdout);
-        Ok(Process { name: name.to_owned(), child, stdin, stdout, complaints, listener: Some(listener) })
+        Ok(Process {
+            name: name.to_owned(),
+            child: Arc::new(Mutex::new(child)),
+            stdin,
+            stdout,
+            complaints,
+            listener: Some(listener),
+        })
     }
 
     /// Runs to the end, and returns what was printed.
@@ -103,7 +110,7 @@ impl Invocation {
 /// A running child, which is killed when this is dropped.
 pub(super) struct Process {
     name: String,
-    child: Child,
+    child: Arc<Mutex<Child>>,
     pub stdin: Option<ChildStdin>,
     pub stdout: BufReader<ChildStdout>,
     complaints: Arc<Mutex<Vec<Complaint>>>,
@@ -113,13 +120,13 @@ pub(super) struct Process {
 impl Process {
     /// What it has complained of since the last call.
     pub fn take_complaints(&self) -> Vec<Complaint> {
-        std::mem::take(&mut self.complaints.lock().expect("nothing panics with the lock"))
+        std::mem::take(&mut lock(&self.complaints))
     }
 
     /// Closes its input and lets it end. If it fails, the error holds its complaints.
     pub fn wait(&mut self) -> Result<(), MediaError> {
         self.stdin = None;
-        let status = self.child.wait().map_err(|error| self.failure(error.to_string()))?;
+        let status = lock(&self.child).wait().map_err(|error| self.failure(error.to_string()))?;
         self.listener.take().map(JoinHandle::join);
         if status.success() {
             return Ok(());
@@ -136,7 +143,40 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         // Both fail only if it has already gone.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        let _ = lock(&self.child).kill();
+        let _ = lock(&self.child).wait();
     }
+}
+
+/// Lets one thread kill the child on whose pipe another is blocked.
+#[derive(Default)]
+pub(super) struct Leash(Mutex<Held>);
+
+#[derive(Default)]
+struct Held {
+    child: Weak<Mutex<Child>>,
+    pulled: bool,
+}
+
+impl Leash {
+    /// Holds this child instead of the last. It is killed at once if the leash has been pulled.
+    pub fn hold(&self, process: &Process) {
+        let mut held = lock(&self.0);
+        held.child = Arc::downgrade(&process.child);
+        if held.pulled {
+            let _ = lock(&process.child).kill();
+        }
+    }
+
+    pub fn pull(&self) {
+        let mut held = lock(&self.0);
+        held.pulled = true;
+        if let Some(child) = held.child.upgrade() {
+            let _ = lock(&child).kill();
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("nothing panics with these locks")
 }

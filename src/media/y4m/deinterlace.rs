@@ -19,6 +19,10 @@ impl FrameReader for Deinterlaced {
         self.reader.threads()
     }
 
+    fn abort(&self) -> bool {
+        self.reader.abort()
+    }
+
     fn read(&self, index: u64, frame: &mut [u8]) -> Result<bool, MediaError> {
         // `frame` may be write-combined memory, which is very slow to read back.
         let mut woven: Vec<u8> = vec![0; frame.len()];

@@ -134,6 +134,10 @@ impl FrameReader for PipeReader {
         1
     }
 
+    fn abort(&self) -> bool {
+        false
+    }
+
     fn read(&self, index: u64, frame: &mut [u8]) -> Result<bool, MediaError> {
         let (input, next) = &mut *self.state.lock().expect("no read panics");
         assert!(index >= *next, "a pipe cannot go back to frame {index}");

@@ -43,6 +43,10 @@ impl FrameWriter for Writer {
         self.output.write(frame)
     }
 
+    fn abort(&self) -> bool {
+        self.output.is_file()
+    }
+
     fn finish(self: Box<Self>) -> Result<(), MediaError> {
         self.output.commit()
     }
