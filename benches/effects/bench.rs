@@ -138,7 +138,7 @@ impl Bench {
     }
 }
 
-fn sorted_microseconds(times: &[Duration]) -> Vec<f64> {
+pub fn sorted_microseconds(times: &[Duration]) -> Vec<f64> {
     let mut microseconds: Vec<f64> = times.iter().map(|time| time.as_secs_f64() * 1e6).collect();
     microseconds.sort_by(f64::total_cmp);
     microseconds

@@ -5,6 +5,7 @@ mod bandwidth;
 mod bench;
 mod case;
 mod plot;
+mod quality;
 mod report;
 mod tables;
 mod targets;
@@ -25,6 +26,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("effects", tables::effects),
     ("history", tables::history),
     ("shapes", tables::shapes),
+    ("quality", quality::section),
 ];
 
 #[derive(Parser)]
