@@ -12,6 +12,8 @@ pub mod history;
 pub mod host;
 #[cfg(feature = "media")]
 pub mod media;
+#[cfg(feature = "present")]
+pub mod present;
 #[cfg(feature = "scene")]
 pub mod scene;
 pub mod sync;

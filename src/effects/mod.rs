@@ -29,7 +29,7 @@ pub use effect::{Effect, Preset};
 pub use job::{Frame, Job, Output, Stage};
 pub use motion::{DepthOrder, Motion};
 pub(crate) use pass::built_in;
-#[cfg(feature = "media")]
+#[cfg(any(feature = "media", feature = "present"))]
 pub(crate) use pass::history_constants;
 pub use pass::{HistoryHeader, Pass, PassShader, Prepared};
 pub use rate::{Rate, RateError};
