@@ -53,7 +53,7 @@ pub struct PipelineDesc<'a> {
     pub constants: &'a [u32],
 }
 
-/// The rest of a graphics pipeline. It draws triangles without vertex buffers or blending.
+/// The rest of a graphics pipeline. It draws triangles without vertex buffers.
 #[derive(Clone, Copy)]
 pub struct Raster<'a> {
     /// The vertex shader's SPIR-V.
@@ -106,6 +106,25 @@ impl Pipeline {
     /// # Safety
     /// The shaders are valid and match `desc` and the attachments, which the device supports.
     pub unsafe fn graphics(context: &Context, desc: PipelineDesc<'_>, raster: Raster<'_>) -> Result<Self> {
+        // SAFETY: the caller vouches for the same.
+        unsafe { Self::rasterizing(context, desc, raster, false) }
+    }
+
+    /// As [`graphics`](Self::graphics), but its premultiplied colours are blended over the attachments.
+    ///
+    /// # Safety
+    /// The same, and the attachments' formats support blending.
+    pub unsafe fn overlay(context: &Context, desc: PipelineDesc<'_>, raster: Raster<'_>) -> Result<Self> {
+        // SAFETY: the caller vouches for the same.
+        unsafe { Self::rasterizing(context, desc, raster, true) }
+    }
+
+    unsafe fn rasterizing(
+        context: &Context,
+        desc: PipelineDesc<'_>,
+        raster: Raster<'_>,
+        blends: bool,
+    ) -> Result<Self> {
         let (vertex, fragment) = (vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT);
         let mut pipeline =
             Self::with_layout(context, desc, vk::PipelineBindPoint::GRAPHICS, vertex | fragment)?;
@@ -131,9 +150,14 @@ impl Pipeline {
             .depth_test_enable(raster.depth.is_some())
             .depth_write_enable(raster.depth.is_some())
             .depth_compare_op(depth_test);
-        let opaque =
-            vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
-        let attachments = vec![opaque; raster.colors.len()];
+        let over = vk::PipelineColorBlendAttachmentState::default()
+            .color_write_mask(vk::ColorComponentFlags::RGBA)
+            .blend_enable(blends)
+            .src_color_blend_factor(vk::BlendFactor::ONE)
+            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .src_alpha_blend_factor(vk::BlendFactor::ONE)
+            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA);
+        let attachments = vec![over; raster.colors.len()];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
