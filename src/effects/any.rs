@@ -74,6 +74,8 @@ pub trait AnyEffect: Any + Send {
     fn adds_colour(&self) -> bool;
     /// [`Effect::history`].
     fn history(&self) -> u32;
+    /// [`Effect::reads`], for any age.
+    fn reads(&self, age: u32) -> bool;
     /// [`Effect::memory`], once the files are loaded.
     fn memory(&self, interval: f64) -> Option<u64>;
     /// Every parameter.
@@ -133,6 +135,10 @@ impl<E: Effect> AnyEffect for Instance<E> {
 
     fn history(&self) -> u32 {
         self.params.history()
+    }
+
+    fn reads(&self, age: u32) -> bool {
+        age < self.history() && self.params.reads(age)
     }
 
     fn memory(&self, interval: f64) -> Option<u64> {

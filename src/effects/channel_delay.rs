@@ -84,6 +84,10 @@ fn history(&self) -> u32 {
         self.red.max(self.green).max(self.blue).saturating_add(1)
     }
 
+    fn reads(&self, age: u32) -> bool {
+        [0, self.red, self.green, self.blue].contains(&age)
+    }
+
     fn record(&self, pass: &mut Pass, recorder: &mut Recorder<'_>, job: Job<'_>) -> Result<()> {
         #[derive(Clone, Copy, bytemuck::NoUninit)]
         #[repr(C)]

@@ -80,6 +80,10 @@ fn history(&self) -> u32 {
         self.count.saturating_mul(self.spacing).saturating_add(1)
     }
 
+    fn reads(&self, age: u32) -> bool {
+        age.is_multiple_of(self.spacing)
+    }
+
     fn needs(&self, frames: FrameDesc) -> Option<&'static str> {
         (self.operator == EchoOperator::Behind && frames.alpha == Alpha::Opaque)
             .then_some("with operator=behind needs frames with alpha, and these are opaque; try operator=lighten")

@@ -33,6 +33,11 @@ pub trait Effect: Params + Clone + Default + Send + 'static {
     /// How many frames it reads, counting the present one.
     fn history(&self) -> u32;
 
+    /// Whether a result depends on the frame `age` steps back, which is within its history.
+    fn reads(&self, _age: u32) -> bool {
+        true
+    }
+
     /// How many earlier frames affect a result, when they are `interval` seconds apart, or `None` if
     /// all of them do.
     fn memory(&self, _state: &Self::State, _interval: f64) -> Option<u64> {

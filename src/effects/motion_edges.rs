@@ -32,6 +32,10 @@ fn history(&self) -> u32 {
         self.delay.saturating_add(1)
     }
 
+    fn reads(&self, age: u32) -> bool {
+        [0, self.delay].contains(&age)
+    }
+
     fn record(&self, pass: &mut Pass, recorder: &mut Recorder<'_>, job: Job<'_>) -> Result<()> {
         #[derive(Clone, Copy, bytemuck::NoUninit)]
         #[repr(C)]

@@ -26,6 +26,10 @@ impl Effect for MotionExtract {
         self.delay.saturating_add(1)
     }
 
+    fn reads(&self, age: u32) -> bool {
+        [0, self.delay].contains(&age)
+    }
+
     fn record(&self, pass: &mut Pass, recorder: &mut Recorder<'_>, job: Job<'_>) -> Result<()> {
         pass.prepare(job, [])?.record(recorder, &[self.delay, (self.gain as f32).to_bits()], &[]);
         Ok(())
