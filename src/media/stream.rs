@@ -7,8 +7,13 @@ pub trait FrameReader: Send + Sync {
     /// The frames that [`read`](Self::read) gives.
     fn video(&self) -> &Video;
 
-    /// How many threads may usefully read at once. If it is 1, indices must only rise: the first
-    /// read seeks, and later ones skip what they pass over.
+    /// Whether indices must only rise, because what has been read is gone. A read skips the frames
+    /// that it passes over.
+    fn is_pipe(&self) -> bool {
+        false
+    }
+
+    /// How many threads may usefully read at once. If it is 1, reading out of order is slow.
     fn threads(&self) -> usize;
 
     /// Fills `frame`, which is [`Video::frame_bytes`] long, with frame `index` of the whole input.

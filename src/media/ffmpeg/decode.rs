@@ -244,12 +244,11 @@ impl FrameReader for Reader {
 
     fn read(&self, index: u64, frame: &mut [u8]) -> Result<bool, MediaError> {
         let mut decoder = self.decoder.lock().expect("no read panics");
-        decoder.take_if(|decoder| !decoder.started && index >= FRAMES_WORTH_A_SEEK);
+        decoder.take_if(|decoder| !(decoder.next..decoder.next + FRAMES_WORTH_A_SEEK).contains(&index));
         if decoder.is_none() {
             *decoder = self.seek(index)?;
         }
         let Some(decoder) = decoder.as_mut() else { return Ok(false) };
-        assert!(index >= decoder.next, "a pipe cannot go back to frame {index}");
         while decoder.next <= index {
             if !decoder.read(&self.source, frame)? {
                 return Ok(false);

@@ -15,6 +15,10 @@ impl FrameReader for Deinterlaced {
         self.reader.video()
     }
 
+    fn is_pipe(&self) -> bool {
+        self.reader.is_pipe()
+    }
+
     fn threads(&self) -> usize {
         self.reader.threads()
     }

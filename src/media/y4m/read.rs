@@ -130,6 +130,10 @@ impl FrameReader for PipeReader {
         &self.video
     }
 
+    fn is_pipe(&self) -> bool {
+        true
+    }
+
     fn threads(&self) -> usize {
         1
     }
