@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use super::{describe, exit, render};
+use super::{describe, exit, play, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +22,8 @@ Examples:
 #[derive(Parser)]
 #[command(name = "afterimage", version, after_help = EXAMPLES)]
 enum Command {
+    /// Play in a window, with controls for every effect
+    Play(play::Options),
     /// Render to a file or a pipe; needs no display
     Render(Box<render::Options>),
     /// List the effects, or one effect's parameters, ranges, defaults and presets
@@ -43,6 +45,7 @@ enum Command {
 pub fn main() -> ExitCode {
     exit::run(|| {
         match Command::parse() {
+            Command::Play(options) => play::run(&options)?,
             Command::Render(options) => render::run(&options)?,
             Command::Effects { name } => print(describe::effects(name.as_deref())?)?,
             Command::Devices => print(describe::devices()?)?,

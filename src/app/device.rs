@@ -1,11 +1,13 @@
 //! Opening the device that the command line asks for.
 
-use std::{ffi::CStr, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use winit::window::Window;
 
 use crate::{
     host::{Adapter, Gpu, GpuOptions, Instance, InstanceOptions, Message, Validation},
+    present::{Surface, Swapchain},
     sync::Trace,
 };
 
@@ -37,28 +39,34 @@ pub(super) struct DeviceOptions {
 }
 
 impl DeviceOptions {
-    pub(super) fn instance(
-        &self,
-        extensions: &[&CStr],
-        optional_extensions: &[&CStr],
-    ) -> Result<Arc<Instance>> {
-        let validation: Option<Validation> = self.validate.then(|| self.messages.clone());
-        Ok(Instance::new(InstanceOptions { validation, extensions, optional_extensions })?)
+    /// A device for work that needs no display.
+    pub(super) fn headless(&self) -> Result<Gpu> {
+        let instance =
+            Instance::new(InstanceOptions { validation: self.validation(), ..Default::default() })?;
+        Ok(Gpu::new(&instance, self.choose(Adapter::list(&instance)?)?, self.gpu_options())?)
     }
 
-    pub(super) fn choose(&self, adapters: Vec<Adapter>) -> Result<Adapter> {
+    /// A device that presents to `window`.
+    pub(super) fn windowed(&self, window: Arc<Window>) -> Result<Swapchain> {
+        let surface = Surface::new(window, self.validation())?;
+        let adapter: Adapter = self.choose(surface.adapters()?)?;
+        Ok(Swapchain::open(surface, adapter, self.gpu_options())?)
+    }
+
+    fn validation(&self) -> Option<Validation> {
+        self.validate.then(|| self.messages.clone())
+    }
+
+    fn gpu_options(&self) -> GpuOptions<'static> {
+        GpuOptions { trace: self.trace.clone(), ..GpuOptions::default() }
+    }
+
+    fn choose(&self, adapters: Vec<Adapter>) -> Result<Adapter> {
         let adapter = Adapter::choose(adapters, self.device.as_deref())?;
         if self.device.is_none() && adapter.kind == ash::vk::PhysicalDeviceType::CPU {
             log::info!("no GPU can be used, so this runs on the CPU, with {}", adapter.name);
         }
         Ok(adapter)
-    }
-
-    /// A device for work that needs no display.
-    pub(super) fn headless(&self) -> Result<Gpu> {
-        let instance: Arc<Instance> = self.instance(&[], &[])?;
-        let options = GpuOptions { trace: self.trace.clone(), ..GpuOptions::default() };
-        Ok(Gpu::new(&instance, self.choose(Adapter::list(&instance)?)?, options)?)
     }
 
     /// Fails if validation has reported anything. Ask after the device is gone, so that leaks count.

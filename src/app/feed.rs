@@ -1,6 +1,6 @@
 //! Footage on its way into a ring: read by threads, uploaded, and converted on the GPU.
 
-use std::{ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 
@@ -17,11 +17,13 @@ pub(super) struct Feed {
     readers: Workers<bool>,
     /// The frames that no thread has been asked for yet.
     unread: Range<u64>,
+    /// How many of the frames that threads hold were asked for before a seek.
+    unwanted: usize,
     ended: bool,
     /// The frame that [`record`](Self::record) takes next.
     ready: Option<Staging>,
-    /// The frame before. It cannot go back to a thread until its submission has been made.
-    used: Option<Staging>,
+    /// Earlier frames. The last cannot go back to a thread until its submission has been made.
+    used: Vec<Staging>,
     upload: Upload,
     unpack: Unpack,
 }
@@ -49,25 +51,52 @@ impl Feed {
                 move |index, bytes| reader.read(index, bytes),
             )?,
             unread: frames,
+            unwanted: 0,
             ended: false,
             ready: None,
-            used: None,
+            used: Vec::new(),
         };
         feed.read_ahead()?;
         Ok(feed)
     }
 
-    /// Waits for the next frame. Returns `false` if there is none.
-    pub(super) fn wait(&mut self) -> Result<bool> {
-        if self.ready.is_none() && !self.ended {
+    /// Whether there is a next frame, or `None` if that is not known within `patience`.
+    pub(super) fn wait(&mut self, patience: Duration) -> Result<Option<bool>> {
+        while self.ready.is_none() && !self.ended {
             self.read_ahead()?;
-            if self.readers.pending() > 0 {
-                let (staging, was_read) = self.readers.receive()?;
-                self.ready = was_read.then_some(staging);
+            if self.readers.pending() == 0 {
+                self.ended = true;
+                break;
             }
-            self.ended = self.ready.is_none();
+            let Some((staging, was_read)) = self.readers.receive_within(patience)? else { return Ok(None) };
+            if self.unwanted == 0 && was_read {
+                self.ready = Some(staging);
+            } else {
+                self.used.push(staging);
+                self.ended = self.unwanted == 0;
+                self.unwanted = self.unwanted.saturating_sub(1);
+            }
         }
-        Ok(self.ready.is_some())
+        Ok(Some(self.ready.is_some()))
+    }
+
+    /// Drops the next frame, but only if the one after it comes within `patience`.
+    pub(super) fn skip(&mut self, patience: Duration) -> Result<bool> {
+        self.wait(patience)?;
+        let Some(next) = self.ready.take() else { return Ok(false) };
+        let followed: bool = self.wait(patience)? == Some(true);
+        if followed {
+            self.used.push(next);
+        } else {
+            self.ready = Some(next);
+        }
+        Ok(followed)
+    }
+
+    /// Goes on from frame `first`, without waiting for the threads. The input is not a pipe.
+    pub(super) fn seek(&mut self, first: u64) {
+        self.used.extend(self.ready.take());
+        (self.unread.start, self.unwanted, self.ended) = (first, self.readers.pending(), false);
     }
 
     /// Writes the frame that [`wait`](Self::wait) found into `ring`.
@@ -77,7 +106,7 @@ impl Feed {
         submission: &mut Submission,
         ring: &mut Ring,
     ) -> Result<()> {
-        let staging: &mut Staging = self.used.insert(self.ready.take().context("no frame has been read")?);
+        let staging: &mut Staging = self.used.push_mut(self.ready.take().context("no frame has been read")?);
         let bytes = self.upload.record(recorder, submission, staging)?;
         Ok(self.unpack.record(recorder, bytes, ring)?)
     }
@@ -87,7 +116,7 @@ impl Feed {
             let Some(index) = self.unread.next() else { break };
             let staging = self
                 .used
-                .take()
+                .pop()
                 .map_or_else(|| Staging::new(&self.gpu, "input bytes", self.frame_bytes), Ok)?;
             self.readers.send(index, staging);
         }

@@ -8,9 +8,11 @@ mod feed;
 mod input;
 mod options;
 mod pipeline;
+mod play;
 mod render;
 mod sink;
 mod stats;
 mod workers;
 
 pub use cli::main;
+pub use play::demo;

@@ -1,10 +1,15 @@
 //! One pipeline serves everything: a source, a change of rate, a chain of effects and a split screen.
 
-use anyhow::Result;
+use std::time::{Duration, Instant};
 
-use super::{exit::check_interrupt, feed::Feed, input::Input, options::PipelineOptions};
+use anyhow::Result;
+use ash::vk;
+
+use super::{
+    exit::check_interrupt, feed::Feed, input::Input, options::PipelineOptions, workers::INTERRUPT_CHECK,
+};
 use crate::{
-    Chain, Frame, FrameDesc, Output, Recorder, Ring, Stage,
+    Chain, Frame, FrameDesc, Output, Recorder, Retired, Ring, Stage,
     effects::{AnyEffect, Blender, Job, Shutter, Split},
     host::{Frames, Gpu, Submission},
     media::Video,
@@ -19,9 +24,11 @@ pub(super) struct Pipeline {
     blend: Option<Blend>,
     pub(super) chain: Chain,
     pub(super) split: Option<Split>,
+    /// An effect on the chain's input, which the split screen then shows right of the chain's result.
+    pub(super) rival: Option<Box<dyn AnyEffect>>,
     pub(super) stage: Stage,
-    /// The chain's result, and the split screen. Each is made when it is first needed.
-    results: [Option<Ring>; 2],
+    /// The chain's result, the rival's, and the split screen. Each is made when it is first needed.
+    results: [Option<Ring>; 3],
     /// The output, before a writer chooses its pixels.
     video: Video,
     /// The next output frame.
@@ -63,9 +70,7 @@ impl Pipeline {
         let position: u64 =
             chain.memory(video.rate.seconds(1)).map_or(0, |memory| options.start.saturating_sub(memory));
         let last: Option<u64> = options.frames.map(|count| options.start + count - 1);
-        let first_input: u64 = shutter.map_or(position, |shutter| {
-            shutter.starting_frame(position).min(*shutter.exposure(position).start())
-        });
+        let first_input: u64 = shutter.map_or(position, |shutter| Blend::first_input(&shutter, position));
         let last_input: Option<u64> =
             last.map(|last| shutter.map_or(last, |shutter| *shutter.exposure(last).end()));
         let blend = shutter.map(|shutter| -> Result<Blend> {
@@ -83,7 +88,17 @@ impl Pipeline {
             }
         };
         let split: Option<Split> = options.split.then(Split::default);
-        Ok(Self { source, blend, chain, split, stage: options.stage, results: [None, None], video, position })
+        Ok(Self {
+            source,
+            blend,
+            chain,
+            split,
+            rival: None,
+            stage: options.stage,
+            results: Default::default(),
+            video,
+            position,
+        })
     }
 
     /// What `input` becomes: the same frames, at the output's rate.
@@ -103,6 +118,15 @@ impl Pipeline {
         self.position
     }
 
+    /// The output, before a writer chooses its pixels.
+    pub(super) fn video(&self) -> &Video {
+        &self.video
+    }
+
+    pub(super) fn is_scene(&self) -> bool {
+        matches!(self.source, Source::Scene(_))
+    }
+
     /// What the results' frames are.
     pub(super) fn frames(&self) -> FrameDesc {
         self.chain.rings()[0].desc()
@@ -110,33 +134,100 @@ impl Pipeline {
 
     /// The ring whose newest frame is the last result.
     pub(super) fn result(&self) -> &Ring {
-        let [chained, split] = &self.results;
+        let [chained, _, split] = &self.results;
         split.as_ref().or(chained.as_ref()).unwrap_or(&self.chain.rings()[0])
     }
 
     /// Waits for the input of the next frame, and submits those input frames that are only blended.
     /// Returns `false` at the end of the input.
     pub(super) fn prepare(&mut self, frames: &mut Frames) -> Result<bool> {
+        loop {
+            if let Some(found) = self.prepare_within(frames, INTERRUPT_CHECK)? {
+                return Ok(found);
+            }
+        }
+    }
+
+    /// As [`prepare`](Self::prepare), but returns `None` if an input frame takes longer than `patience`.
+    pub(super) fn prepare_within(&mut self, frames: &mut Frames, patience: Duration) -> Result<Option<bool>> {
         check_interrupt()?;
-        let Some(Blend { shutter, ring, position, .. }) = &mut self.blend else { return self.source.wait() };
+        let needs_motion: bool = self.needs_motion();
+        let Some(Blend { shutter, ring, position, .. }) = &mut self.blend else {
+            return self.source.wait(patience);
+        };
         let exposure = shutter.exposure(self.position);
         if let Source::Scene(_) = self.source {
             // A scene need not be drawn while the shutter is closed.
             *position = (*position).max(*exposure.start());
         }
-        while *position <= *exposure.end() && self.source.wait()? {
+        while *position <= *exposure.end() {
+            match self.source.wait(patience)? {
+                Some(true) => {}
+                Some(false) => break,
+                None => return Ok(None),
+            }
             let moment = Moment {
                 time: shutter.input.seconds(*position),
                 interval: shutter.output.seconds(1),
                 cut: false,
             };
-            let with_motion: bool = self.chain.needs_motion() && position == exposure.end();
+            let with_motion: bool = needs_motion && position == exposure.end();
             frames.submit(|recorder, submission| {
                 self.source.record(recorder, submission, ring, moment, with_motion)
             })?;
             *position += 1;
         }
-        Ok(shutter.starting_frame(self.position) < *position)
+        Ok(Some(shutter.starting_frame(self.position) < *position))
+    }
+
+    /// Makes `position` the next output frame. The input is not a pipe, and the caller resets the chain.
+    pub(super) fn seek(&mut self, position: u64) {
+        self.position = position;
+        if let Some(blend) = &mut self.blend {
+            blend.position = Blend::first_input(&blend.shutter, position);
+            blend.ring.reset();
+        }
+        if let Source::Footage(feed) = &mut self.source {
+            feed.seek(self.blend.as_ref().map_or(position, |blend| blend.position));
+        }
+    }
+
+    /// Drops footage on the way to output frame `wanted`, for as long as each frame comes within
+    /// `patience`, until `deadline`.
+    pub(super) fn drop_frames(&mut self, wanted: u64, patience: Duration, deadline: Instant) -> Result<()> {
+        let Source::Footage(feed) = &mut self.source else { return Ok(()) };
+        let (input, wanted): (&mut u64, u64) = match &mut self.blend {
+            Some(blend) => (&mut blend.position, blend.shutter.starting_frame(wanted)),
+            None => (&mut self.position, wanted),
+        };
+        let before: u64 = *input;
+        while *input < wanted && Instant::now() < deadline && feed.skip(patience)? {
+            *input += 1;
+        }
+        if let Some(blend) = self.blend.as_ref().filter(|blend| blend.position > before) {
+            self.position = self.position.max(blend.shutter.outputs(blend.position));
+        }
+        Ok(())
+    }
+
+    /// Changes a scene's size, and resets the history. The old images go to `retired`.
+    pub(super) fn resize(&mut self, extent: vk::Extent2D, retired: &mut Retired) -> Result<()> {
+        if let Some(blend) = &self.blend {
+            Ring::image_desc(
+                blend.ring.context(),
+                blend.ring.image().name(),
+                FrameDesc { extent, ..blend.ring.desc() },
+                blend.ring.length(),
+            )?;
+        }
+        self.chain.resize(extent, retired)?;
+        (self.video.width, self.video.height) = (extent.width, extent.height);
+        self.seek(self.position);
+        self.blend.as_mut().map_or(Ok(()), |blend| Ok(blend.ring.resize(extent, retired)?))
+    }
+
+    fn needs_motion(&self) -> bool {
+        self.chain.needs_motion() || self.rival.as_ref().is_some_and(|rival| rival.needs_motion())
     }
 
     /// Records the prepared frame, at the time that its number gives.
@@ -157,7 +248,7 @@ impl Pipeline {
         submission: &mut Submission,
         moment: Moment,
     ) -> Result<()> {
-        let with_motion: bool = self.chain.needs_motion();
+        let with_motion: bool = self.needs_motion();
         let input: &mut Ring = self.chain.input(recorder)?;
         match &mut self.blend {
             None => self.source.record(recorder, submission, input, moment, with_motion)?,
@@ -177,9 +268,11 @@ impl Pipeline {
     /// Runs the effects on the newest input frame, or again on the same one.
     pub(super) fn record_effects(&mut self, recorder: &mut Recorder<'_>, moment: Moment) -> Result<()> {
         // With no effect the input is the result, and is not copied.
-        let wanted: [bool; 2] = [self.chain.effects().len() > 0, self.split.is_some()];
+        let wanted: [bool; 3] = [self.chain.effects().len() > 0, self.rival.is_some(), self.split.is_some()];
         let (context, frames) = (self.chain.rings()[0].context(), self.frames());
-        for ((result, wanted), name) in self.results.iter_mut().zip(wanted).zip(["result", "split screen"]) {
+        for ((result, wanted), name) in
+            self.results.iter_mut().zip(wanted).zip(["result", "rival's result", "split screen"])
+        {
             if let Some(unwanted) = result.take_if(|ring| !wanted || ring.desc() != frames) {
                 recorder.retired().keep(unwanted);
             }
@@ -188,33 +281,52 @@ impl Pipeline {
             }
         }
 
-        let motion = match &self.source {
+        let needs_motion: bool = self.needs_motion();
+        let motion = match &mut self.source {
+            Source::Scene(scene) if needs_motion && scene.motion().is_none() => {
+                // The effect that needs them came after the frame was drawn.
+                let mut unused = Ring::new(context, "scene again", frames, 1)?;
+                let drawn = scene.record(recorder, &mut unused, moment, true);
+                recorder.retired().keep(unused);
+                drawn?
+            }
             Source::Scene(scene) => scene.motion(),
             Source::Footage(_) => None,
         };
         let frame = Frame { stage: self.stage, time: moment.time, interval: moment.interval, motion };
-        let [chained, screen] = &mut self.results;
+        let [chained, rivalled, screen] = &mut self.results;
         if let Some(chained) = chained {
             self.chain.record(recorder, &frame, chained)?;
         }
+        let original: &Ring = &self.chain.rings()[0];
+        if let Some((rival, rivalled)) = self.rival.as_mut().zip(rivalled.as_mut()) {
+            rival.record(recorder, Job { input: original, output: rivalled.into(), frame: &frame })?;
+        }
         if let Some((split, screen)) = self.split.as_mut().zip(screen.as_mut()) {
-            let original: &Ring = &self.chain.rings()[0];
-            let job = Job {
-                input: chained.as_ref().unwrap_or(original),
-                output: Output::Ring(screen),
-                frame: &frame,
-            };
-            split.record(recorder, original, job)?;
+            let chained: &Ring = chained.as_ref().unwrap_or(original);
+            let (left, right) = rivalled.as_ref().map_or((original, chained), |rivalled| (chained, rivalled));
+            split.record(
+                recorder,
+                left,
+                Job { input: right, output: Output::Ring(screen), frame: &frame },
+            )?;
         }
         Ok(())
     }
 }
 
+impl Blend {
+    /// The first input frame that output frame `position` needs.
+    fn first_input(shutter: &Shutter, position: u64) -> u64 {
+        shutter.starting_frame(position).min(*shutter.exposure(position).start())
+    }
+}
+
 impl Source {
-    fn wait(&mut self) -> Result<bool> {
+    fn wait(&mut self, patience: Duration) -> Result<Option<bool>> {
         match self {
-            Self::Scene(_) => Ok(true),
-            Self::Footage(feed) => feed.wait(),
+            Self::Scene(_) => Ok(Some(true)),
+            Self::Footage(feed) => feed.wait(patience),
         }
     }
 

@@ -18,7 +18,7 @@ use crate::{host::Staging, media::MediaError};
 const FRAMES_ON_THE_GPU: usize = 3;
 /// Large frames get fewer buffers, so that each direction stays within this many bytes.
 const STAGING_BUDGET: u64 = 256 << 20;
-const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+pub(super) const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 /// How long a thread gets to return from a pipe that has stalled, before it is left behind.
 const GRACE: Duration = Duration::from_millis(500);
 

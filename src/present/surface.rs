@@ -47,16 +47,19 @@ impl Surface {
         Ok(Self { functions: khr::surface::Instance::new(entry, raw), handle, instance, _window: window })
     }
 
-    /// Opens a device whose main queue can present here, and says whether it has present fences.
-    pub(super) fn open(&self, wanted: Option<&str>, options: GpuOptions<'_>) -> Result<(Gpu, bool)> {
+    /// Every physical device. Those whose main queue cannot present here lack that.
+    pub fn adapters(&self) -> Result<Vec<Adapter>> {
         let mut adapters: Vec<Adapter> = Adapter::list(&self.instance)?;
         for adapter in adapters.iter_mut().filter(|adapter| adapter.lacks.is_none()) {
             if !self.is_reachable_from(adapter)? {
                 adapter.lacks = Some("a way to present to this window".to_owned());
             }
         }
-        let adapter = Adapter::choose(adapters, wanted)?;
+        Ok(adapters)
+    }
 
+    /// Opens a device for presenting, and says whether it has present fences.
+    pub(super) fn open(&self, adapter: Adapter, options: GpuOptions<'_>) -> Result<(Gpu, bool)> {
         // A device that lists the extension must have its one feature.
         let present_fences: bool = adapter.has_extension(ext::swapchain_maintenance1::NAME)
             && FOR_PRESENT_FENCES.iter().all(|name| self.instance.has_extension(name));
@@ -74,7 +77,7 @@ impl Surface {
 
     /// The sizes, image counts and transforms that a swapchain may have now.
     pub(super) fn capabilities(&self, gpu: &Gpu) -> Result<vk::SurfaceCapabilitiesKHR> {
-        // SAFETY: `open` chose the device from this instance, among those that support the surface.
+        // SAFETY: the device is one of `adapters`, and supports the surface.
         Ok(unsafe {
             self.functions.get_physical_device_surface_capabilities(gpu.adapter().handle(), self.handle)?
         })

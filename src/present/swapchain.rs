@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Result,
     gpu::View,
-    host::{Frames, Gpu, GpuOptions},
+    host::{Adapter, Frames, Gpu, GpuOptions},
     sync::{Access, Barrier, Event, Recorder, Retired, SemaphoreUse},
 };
 
@@ -47,11 +47,10 @@ pub struct Target<'a> {
 }
 
 impl Swapchain {
-    /// Opens the device that `wanted` names, or the best one that can present to `surface`. The
-    /// extensions and features of `options` are replaced by those for presenting.
-    pub fn open(surface: Surface, wanted: Option<&str>, options: GpuOptions<'_>) -> Result<Self> {
-        let (gpu, present_fences) = surface.open(wanted, options)?;
-        log::debug!("present fences: {present_fences}");
+    /// Opens one of the surface's [`adapters`](Surface::adapters). The extensions and features of
+    /// `options` are replaced by those for presenting.
+    pub fn open(surface: Surface, adapter: Adapter, options: GpuOptions<'_>) -> Result<Self> {
+        let (gpu, present_fences) = surface.open(adapter, options)?;
         Ok(Self {
             functions: khr::swapchain::Device::new(gpu.context().instance(), gpu.context().device()),
             format: surface.format(&gpu)?,
@@ -218,7 +217,6 @@ impl Swapchain {
         let context = self.gpu.context();
         self.current = Some(Generation::new(context, &self.surface, &offered, self.format, extent, old)?);
         self.made_for = Some(window);
-        log::debug!("new swapchain of {}x{}; {} older", extent.width, extent.height, self.replaced.len());
         Ok(true)
     }
 

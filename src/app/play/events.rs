@@ -1,0 +1,71 @@
+//! The event loop, which sleeps whenever nothing is due.
+
+use anyhow::{Context, Result};
+use winit::{
+    application::ApplicationHandler,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::WindowId,
+};
+
+use super::{Launch, Viewer};
+
+struct Program {
+    launch: Option<Launch>,
+    viewer: Option<Viewer>,
+    outcome: Result<()>,
+}
+
+/// Runs the window until it closes. The device is gone by then. A process can do this only once.
+pub(super) fn run(launch: Launch) -> Result<()> {
+    // winit's own message is mostly the path of its source file.
+    let event_loop = EventLoop::new().ok().context(
+        "no display to open a window on; run this on a desktop, or write a file with `afterimage render`",
+    )?;
+    let mut program = Program { launch: Some(launch), viewer: None, outcome: Ok(()) };
+    let connection = event_loop.run_app(&mut program);
+    program.outcome?;
+    connection.context("the connection to the display was lost")
+}
+
+impl Program {
+    /// Runs `work` on the window, unless that is closing, and ends the loop if it fails or closes it.
+    fn with_viewer(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Viewer) -> Result<()>) {
+        let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        self.outcome = work(viewer);
+        if self.outcome.is_err() || viewer.is_closed() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Program {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| Viewer::open(event_loop, launch)) {
+            Some(Ok(viewer)) => self.viewer = Some(viewer),
+            Some(Err(error)) => {
+                self.outcome = Err(error);
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.with_viewer(event_loop, |viewer| viewer.handle(event));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.with_viewer(event_loop, |viewer| {
+            event_loop.set_control_flow(viewer.update()?.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+            Ok(())
+        });
+    }
+
+    /// The surface and the clipboard must go while the display is still connected.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(viewer) = self.viewer.take().filter(|_| self.outcome.is_ok()) {
+            self.outcome = viewer.finish();
+        }
+    }
+}
