@@ -10,6 +10,9 @@ struct Params {
 #include "pass/history.glsl"
 #include "effects/bilinear.glsl"
 
+// Whether the frame is shown at its own size, and needs no filtering.
+layout(constant_id = 10) const bool UNSCALED = false;
+
 layout(location = 0) out vec4 target;
 
 // Ordinary video is filtered by the hardware as it is stored, as players do.
@@ -30,6 +33,7 @@ vec4 tap(vec2 at) {
 
 // The mean of the frame under one pixel of the screen.
 vec4 footprint(vec2 pixel) {
+    if (UNSCALED) return PLAIN ? texel(params.age, inside(ivec2(pixel))) : light(params.age, inside(ivec2(pixel)));
     // A bilinear tap covers two pixels a side.
     vec2 taps = min(ceil(params.scale / 2.0), MOST_TAPS_A_SIDE);
     vec4 sum = vec4(0.0);

@@ -17,7 +17,7 @@ use crate::{
 /// It needs no barrier, because a ring is always ready to be sampled.
 pub struct Display {
     format: vk::Format,
-    pipelines: HashMap<[u32; 5], Pipeline>,
+    pipelines: HashMap<([u32; 5], bool), Pipeline>,
 }
 
 /// `struct Params` of `shaders/present/display.frag`.
@@ -79,7 +79,7 @@ impl Display {
             Params { corner, scale: [frame.width as f32 / width, frame.height as f32 / height], age };
         let viewport =
             vk::Viewport { x: corner[0], y: corner[1], width, height, min_depth: 0.0, max_depth: 1.0 };
-        let pipeline: &Pipeline = self.pipeline(ring)?;
+        let pipeline: &Pipeline = self.pipeline(ring, area.extent == frame)?;
         pipeline.push::<0, _>(recorder, &HistoryHeader::new(ring, 0.0)?);
         pipeline.push::<{ size_of::<HistoryHeader>() as u32 }, _>(recorder, &params);
         // SAFETY: the ring holds a frame, so it can be sampled, and the caller vouches for the attachment.
@@ -91,16 +91,20 @@ impl Display {
         Ok(())
     }
 
-    fn pipeline(&mut self, ring: &Ring) -> Result<&Pipeline> {
+    fn pipeline(&mut self, ring: &Ring, unscaled: bool) -> Result<&Pipeline> {
         let frames: [u32; 5] = history_constants(FrameDesc { light: Light::Linear, ..ring.desc() }, false);
-        let vacant = match self.pipelines.entry(frames) {
+        let vacant = match self.pipelines.entry((frames, unscaled)) {
             Entry::Occupied(made) => return Ok(made.into_mut()),
             Entry::Vacant(vacant) => vacant,
         };
         let desc = PipelineDesc {
             name: "display",
             bindings: &[vk::DescriptorType::STORAGE_IMAGE, vk::DescriptorType::COMBINED_IMAGE_SAMPLER],
-            constants: &[&frames[..], &[Self::target_encodes(self.format).into()]].concat(),
+            constants: &[
+                &frames[..],
+                &[Self::target_encodes(self.format).into(), 0, 0, 0, 0, unscaled.into()],
+            ]
+            .concat(),
         };
         let raster = Raster {
             vertex: &spirv!("pass/fullscreen.vert"),

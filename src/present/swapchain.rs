@@ -33,6 +33,7 @@ pub struct Swapchain {
     replaced: Vec<Generation>,
     /// One for each *frame in flight*, because which image comes next is not known until it is acquired.
     acquired: Vec<vk::Semaphore>,
+    generations: u64,
     faults: Vec<Fault>,
     attempts: u64,
 }
@@ -61,6 +62,7 @@ impl Swapchain {
             made_for: None,
             replaced: Vec::new(),
             acquired: Vec::new(),
+            generations: 0,
             faults: Vec::new(),
             attempts: 0,
         })
@@ -79,6 +81,11 @@ impl Swapchain {
     /// Whether the last frame was lost or may have looked wrong, so that another should be drawn.
     pub fn is_stale(&self) -> bool {
         self.made_for.is_none()
+    }
+
+    /// How many swapchains have been made, and how many of the earlier ones still wait to be freed.
+    pub fn generations(&self) -> (u64, usize) {
+        (self.generations, self.replaced.len())
     }
 
     /// Makes a call fail on purpose, for tests.
@@ -217,6 +224,7 @@ impl Swapchain {
         let context = self.gpu.context();
         self.current = Some(Generation::new(context, &self.surface, &offered, self.format, extent, old)?);
         self.made_for = Some(window);
+        self.generations += 1;
         Ok(true)
     }
 

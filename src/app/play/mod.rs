@@ -12,7 +12,7 @@ mod rack;
 mod snapshot;
 mod window;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use anyhow::Result;
 use ash::vk;
@@ -97,8 +97,16 @@ pub(super) fn show(options: &PipelineOptions, device: &DeviceOptions) -> Result<
 pub(super) fn run(options: &Options) -> Result<()> {
     let launch =
         Launch { faults: options.fail_on_purpose.clone(), ..launch(&options.pipeline, &options.device)? };
-    events::run(launch)?;
-    options.device.verdict()
+    watched(launch)
+}
+
+/// Runs the window. Validation's reports count after a failure too, which must also clean up rightly.
+fn watched(launch: Launch) -> Result<()> {
+    let device: DeviceOptions = launch.device.clone();
+    match (events::run(launch), device.verdict()) {
+        (Err(failure), Err(reports)) => Err(reports.context(failure)),
+        (outcome, verdict) => outcome.and(verdict),
+    }
 }
 
 /// The whole of a demo program: reads `--frames` and `--device` from the command line, and shows
@@ -115,8 +123,8 @@ pub fn demo(scene: SceneKind, effect: impl Into<Box<dyn AnyEffect>>) -> ExitCode
         let DemoOptions { frames, device } = DemoOptions::parse();
         let defaults: PipelineOptions = Defaults::parse_from(["demo", &format!("scene:{scene}")]).pipeline;
         let options = PipelineOptions { split: true, stage: Stage::Fragment, frames, ..defaults };
-        events::run(Launch { effects: vec![effect.into()], panel: false, ..launch(&options, &device)? })?;
-        device.verdict().map(|()| ExitCode::SUCCESS)
+        watched(Launch { effects: vec![effect.into()], panel: false, ..launch(&options, &device)? })?;
+        Ok(ExitCode::SUCCESS)
     })
 }
 
@@ -128,6 +136,7 @@ fn launch(options: &PipelineOptions, device: &DeviceOptions) -> Result<Launch> {
         options: options.clone(),
         device: device.clone(),
         input,
+        opened: Instant::now(),
         effects,
         faults: Vec::new(),
         panel: true,

@@ -6,7 +6,7 @@ use ash::vk;
 use egui::{ClippedPrimitive, ColorImage, Rect, epaint::Primitive};
 use gpu_allocator::MemoryLocation;
 
-use super::panel::BACKDROP;
+use super::panel::PANEL;
 use crate::{
     Access, Barrier, Context, Recorder, Result, Ring,
     app::pipeline::Pipeline,
@@ -32,7 +32,8 @@ pub(super) struct Painter {
     context: Context,
     pipeline: gpu::Pipeline,
     display: Display,
-    backdrop: [f32; 4],
+    /// Clearing to the panel's colour is much cheaper than blending it on, for a software device.
+    background: [f32; 4],
     /// The panel's only texture. New glyphs are rare, and replace it whole.
     glyphs: Option<Image>,
     new_glyphs: Option<ColorImage>,
@@ -78,10 +79,10 @@ impl Painter {
             // SAFETY: the shaders are ours, and the tests run them under validation.
             pipeline: unsafe { gpu::Pipeline::overlay(context, desc, raster)? },
             display: Display::new(format),
-            backdrop: if encodes {
-                egui::Rgba::from(BACKDROP).to_array()
+            background: if encodes {
+                egui::Rgba::from(PANEL).to_array()
             } else {
-                BACKDROP.to_normalized_gamma_f32()
+                PANEL.to_normalized_gamma_f32()
             },
             glyphs: None,
             new_glyphs: None,
@@ -111,7 +112,7 @@ impl Painter {
             self.upload_glyphs(recorder, &glyphs)?;
         }
         let first_index: u32 = self.fill_meshes(target.turn)?;
-        let clear = vk::ClearValue { color: vk::ClearColorValue { float32: self.backdrop } };
+        let clear = vk::ClearValue { color: vk::ClearColorValue { float32: self.background } };
         let color =
             attachment(target.view, Access::COLOR_ATTACHMENT, vk::AttachmentLoadOp::CLEAR).clear_value(clear);
         // SAFETY: the swapchain has put the target, whose format the pipelines were made for, in this layout.

@@ -43,6 +43,8 @@ pub(super) struct Launch {
     pub(super) options: PipelineOptions,
     pub(super) device: DeviceOptions,
     pub(super) input: Input,
+    /// When the input was opened. A pipe has been running since.
+    pub(super) opened: Instant,
     pub(super) effects: Vec<Box<dyn AnyEffect>>,
     pub(super) faults: Vec<Fault>,
     /// Whether the panel starts open.
@@ -69,7 +71,7 @@ pub(super) struct Viewer {
 
 impl Viewer {
     pub(super) fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
-        let Launch { options, device, input, effects, faults, panel } = launch;
+        let Launch { options, device, input, opened, effects, faults, panel } = launch;
         let size = first_size(event_loop, input.video(), panel);
         let attributes = Window::default_attributes().with_title("afterimage").with_inner_size(size);
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
@@ -86,7 +88,7 @@ impl Viewer {
         let (context, root) = (egui::Context::default(), egui::ViewportId::ROOT);
         let viewer = Self {
             frames,
-            player: Player::new(gpu, options, input, effects)?,
+            player: Player::new(gpu, options, input, opened, effects)?,
             painter: Painter::new(gpu.context(), swapchain.format())?,
             panel: Panel::new(&context, &gpu.adapter().name, panel),
             egui: egui_winit::State::new(context, root, &window, None, None, Some(GLYPH_ATLAS_SIDE)),
@@ -155,6 +157,10 @@ impl Viewer {
         if self.prints_stats {
             self.player.stats.count_passes(self.frames.times());
             self.player.stats.report(self.swapchain.gpu().context());
+            let ((made, waiting), dropped) = (self.swapchain.generations(), self.player.dropped());
+            log::info!(
+                "{dropped} frames dropped; {made} swapchains made, {waiting} replaced but not yet freed"
+            );
         }
         Ok(())
     }

@@ -82,7 +82,13 @@ fn number(ui: &mut Ui, param: &Param) -> Option<String> {
     ui.spacing_mut().button_padding.x = 2.0;
     let slider =
         Slider::new(&mut value, least..=most).logarithmic(most - least > WIDE_RANGE).smallest_positive(0.05);
-    let slider = if param.kind == Kind::Integer { slider.integer() } else { slider.max_decimals(3) };
+    let slider = if param.kind == Kind::Integer {
+        slider.integer()
+    } else {
+        slider
+            .custom_formatter(|number, _| egui::emath::format_with_decimals_in_range(number, 2..=3))
+            .max_decimals(3)
+    };
     // A number that is typed goes to the effect as it is, which says why if it is out of range.
     let changed: bool = ui.add(slider.clamping(SliderClamping::Never).update_while_editing(false)).changed();
     changed.then(|| value.text())

@@ -1,6 +1,6 @@
 //! A card for each effect.
 
-use egui::{Align, Button, Frame, Layout, RichText, Ui, containers::menu::MenuButton, vec2};
+use egui::{Align, Button, Frame, Layout, RichText, Ui, vec2};
 
 use super::{controls, theme};
 use crate::{
@@ -24,16 +24,21 @@ pub(super) fn show(ui: &mut Ui, pipeline: &Pipeline, actions: &mut Vec<Action>) 
         });
     }
     if let Some(rival) = &pipeline.rival {
-        return card(ui, Place::Rival, &**rival, &mut edit, |ui, _| side(ui, "right"));
+        card(ui, Place::Rival, &**rival, &mut edit, |ui, _| side(ui, "right"));
+    } else if count == 0 {
+        ui.label(RichText::new("None yet, so frames pass through.").weak());
     }
-    let add = Button::new(("", egui::Atom::grow(), "+  Add an effect", egui::Atom::grow()));
-    ui.add_enabled_ui(count < MAX_EFFECTS, |ui| {
-        MenuButton::from_button(add.min_size(vec2(ui.available_width(), 28.0))).ui(ui, |ui| {
+}
+
+/// The button that offers every effect.
+pub(super) fn menu(ui: &mut Ui, pipeline: &Pipeline, actions: &mut Vec<Action>) {
+    ui.add_enabled_ui(pipeline.chain.effects().len() < MAX_EFFECTS && pipeline.rival.is_none(), |ui| {
+        ui.menu_button("+ Add", |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for effect in effects::all() {
                 let summary = RichText::new(effect.summary()).small().weak();
                 if ui.add(Button::new(effect.name()).right_text(summary)).clicked() {
-                    edit(Edit::Add(effect.name()));
+                    actions.push(Action::Edit(Edit::Add(effect.name())));
                 }
             }
         });

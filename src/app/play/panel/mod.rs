@@ -12,7 +12,7 @@ mod transport;
 use ash::vk;
 use egui::{Frame, Margin, Ui};
 
-pub(super) use self::theme::BACKDROP;
+pub(super) use self::theme::PANEL;
 use self::{plot::Plot, stage::Notice};
 use super::{Action, painter::whole_pixels, player::Player};
 use crate::{host::PassTimes, media::Video};
@@ -86,17 +86,16 @@ impl Panel {
 
     pub(super) fn show(&mut self, ui: &mut Ui, player: &Player, actions: &mut Vec<Action>) {
         if self.open {
-            let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(14, 12));
-            let fixed = |panel: egui::Panel, size: f32| {
-                panel.exact_size(size).resizable(false).show_separator_line(false)
-            };
+            let frame = Frame::new().inner_margin(Margin::symmetric(14, 12));
+            let fixed = |panel: egui::Panel, size: f32| panel.exact_size(size).resizable(false);
             fixed(egui::Panel::left("sidebar"), SIDEBAR_WIDTH)
                 .frame(frame)
                 .show(ui, |ui| sidebar::show(ui, player, &self.device, actions));
-            fixed(egui::Panel::bottom("deck"), DECK_HEIGHT).frame(frame.fill(theme::DECK)).show(ui, |ui| {
+            fixed(egui::Panel::bottom("deck"), DECK_HEIGHT).frame(frame).show(ui, |ui| {
                 transport::show(ui, player, actions);
                 ui.add_space(6.0);
                 fixed(egui::Panel::right("plot"), PLOT_WIDTH.min(0.45 * ui.available_width()))
+                    .show_separator_line(false)
                     .frame(Frame::new().inner_margin(Margin { left: 20, ..Margin::ZERO }))
                     .show(ui, |ui| self.plot.show(ui));
                 egui::CentralPanel::no_frame().show(ui, |ui| filmstrip::show(ui, player, &mut self.filmed));

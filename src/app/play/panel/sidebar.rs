@@ -1,6 +1,6 @@
 //! The source, the split, the effects and the keys.
 
-use egui::{Frame, Label, Margin, RichText, ScrollArea, Ui};
+use egui::{Align, Frame, Label, Layout, Margin, RichText, ScrollArea, Ui};
 
 use super::{effects, theme};
 use crate::{
@@ -27,7 +27,12 @@ pub(super) fn show(ui: &mut Ui, player: &Player, device: &str, actions: &mut Vec
 
     let above_keys = Frame::new().inner_margin(Margin { top: 10, ..Margin::ZERO });
     egui::Panel::bottom("keys").resizable(false).show_separator_line(false).frame(above_keys).show(ui, keys);
-    theme::caption(ui, "Effects");
+    ui.horizontal(|ui| {
+        theme::caption(ui, "Effects");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            effects::menu(ui, &player.pipeline, actions)
+        });
+    });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| effects::show(ui, &player.pipeline, actions));
 }
 

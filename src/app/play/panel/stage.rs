@@ -37,9 +37,16 @@ impl Notice {
 /// Without `labels`, nothing covers the picture until the pointer comes to the split line.
 pub(super) fn show(ui: &mut Ui, player: &Player, labels: bool, actions: &mut Vec<Action>) {
     let scale: f32 = ui.pixels_per_point();
-    let pixels = fit(aspect(player.pipeline.video()), whole_pixels(ui.max_rect() * scale));
+    let stage = whole_pixels(ui.max_rect() * scale);
+    let pixels = fit(aspect(player.pipeline.video()), stage);
     let size = vec2(pixels.extent.width as f32, pixels.extent.height as f32);
     let area = Rect::from_min_size(pos2(pixels.offset.x as f32, pixels.offset.y as f32), size) / scale;
+    let whole: Rect = ui.max_rect();
+    let bars: [Rect; 2] = match pixels.extent.width < stage.extent.width {
+        true => [whole.with_max_x(area.left()), whole.with_min_x(area.right())],
+        false => [whole.with_max_y(area.top()), whole.with_min_y(area.bottom())],
+    };
+    ui.painter().extend(bars.map(|bar| egui::Shape::rect_filled(bar, 0, theme::BACKDROP)));
     ui.painter().add(Picture::Result.over(area));
 
     let Some(split) = &player.pipeline.split else { return };
@@ -58,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, player: &Player, labels: bool, actions: &mut Vec
     }
     let painter = ui.painter_at(area);
     let ink: Color32 = if touched { theme::ACCENT } else { theme::TEXT };
-    painter.circle(line, REACH, theme::DECK, Stroke::new(1.5, ink));
+    painter.circle(line, REACH, theme::PANEL, Stroke::new(1.5, ink));
     let blurs: bool = Comparison::of(&player.pipeline) == Comparison::Blurs;
     let names: [&str; 2] = if blurs { ["history blur", "velocity blur"] } else { ["before", "after"] };
     for (name, side) in names.into_iter().zip([-1.0, 1.0]) {
@@ -76,7 +83,7 @@ pub(super) fn show(ui: &mut Ui, player: &Player, labels: bool, actions: &mut Vec
 pub(super) fn notices(ui: &mut Ui, error: Option<&str>, notice: &mut Option<Notice>) {
     let stage: Rect = ui.max_rect();
     let banner = |name: &str, corner: Align2, text: RichText, colour: Color32| {
-        let frame = Frame::new().fill(theme::DECK).stroke((1.0, colour)).corner_radius(6).inner_margin(10);
+        let frame = Frame::new().fill(theme::PANEL).stroke((1.0, colour)).corner_radius(6).inner_margin(10);
         let area =
             egui::Area::new(name.to_owned().into()).interactable(false).fade_in(false).constrain_to(stage);
         area.pivot(corner).fixed_pos(corner.pos_in_rect(&stage.shrink(14.0))).show(ui.ctx(), |ui| {

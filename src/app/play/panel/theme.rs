@@ -3,9 +3,8 @@
 use egui::{Button, Color32, CornerRadius, FontId, RichText, Stroke, TextStyle, Ui, vec2};
 
 /// Around the picture.
-pub(in crate::app::play) const BACKDROP: Color32 = Color32::from_rgb(9, 10, 13);
-pub(super) const PANEL: Color32 = Color32::from_rgb(23, 25, 31);
-pub(super) const DECK: Color32 = Color32::from_rgb(18, 20, 25);
+pub(super) const BACKDROP: Color32 = Color32::from_rgb(9, 10, 13);
+pub(in crate::app::play) const PANEL: Color32 = Color32::from_rgb(23, 25, 31);
 pub(super) const CARD: Color32 = Color32::from_rgb(32, 35, 43);
 pub(super) const CONTROL: Color32 = Color32::from_rgb(48, 52, 64);
 pub(super) const TEXT: Color32 = Color32::from_rgb(232, 235, 242);
@@ -66,6 +65,7 @@ pub(super) fn install(context: &egui::Context) {
             (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.2, TEXT));
             (widget.corner_radius, widget.expansion) = (CornerRadius::same(4), 0.0);
         }
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, CONTROL);
     });
 }
 

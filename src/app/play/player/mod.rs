@@ -67,6 +67,7 @@ impl Player {
         gpu: &Gpu,
         options: PipelineOptions,
         input: Input,
+        opened: Instant,
         effects: Vec<Box<dyn AnyEffect>>,
     ) -> Result<Self> {
         let stats = Stats::start();
@@ -80,7 +81,7 @@ impl Player {
             options,
             stats,
             pace,
-            clock: (pace == Pace::Live).then(|| Clock::new(Instant::now(), 0.0)),
+            clock: (pace == Pace::Live).then(|| Clock::new(opened, 0.0)),
             moment: None,
             remaining,
             steps: 0,
