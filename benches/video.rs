@@ -25,7 +25,7 @@ const DRAWN_FRAMES: u32 = 120;
 /// So many input frames are compared.
 const COMPARED_FRAMES: u32 = 48;
 /// Pictures this close differ only in rounding and in how chroma is resampled.
-const SAME_PICTURE_DB: f64 = 42.0;
+const SAME_PICTURE_DB: f64 = 48.0;
 /// A job runs three times, unless it has used this much by then.
 const ENOUGH_TIME: Duration = Duration::from_secs(7);
 const ENCODER: &str = "-c:v libx264 -preset veryfast -crf 16";
@@ -151,11 +151,17 @@ fn body(y4m: &[u8]) -> &[u8] {
     y4m.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default()
 }
 
-/// Over all planes of two Y4M streams.
+/// The luma samples of a 4:2:0 Y4M stream. Chroma would mostly show how each program resamples it.
+fn luma(y4m: &[u8], frames: u32) -> Vec<u8> {
+    let frames = body(y4m).chunks((body(y4m).len() / frames as usize).max(1));
+    let planes = frames.filter_map(|frame| frame.strip_prefix(b"FRAME\n"));
+    planes.flat_map(|planes| &planes[..planes.len() / 3 * 2]).copied().collect()
+}
+
+/// It is 0 if the two differ in length.
 fn psnr(a: &[u8], b: &[u8]) -> f64 {
-    let errors = body(a).iter().zip(body(b)).map(|(&a, &b)| u64::from(a.abs_diff(b)).pow(2));
-    let count: usize = errors.len();
-    10.0 * (255.0 * 255.0 * count as f64 / errors.sum::<u64>() as f64).log10()
+    let error: u64 = a.iter().zip(b).map(|(&a, &b)| u64::from(a.abs_diff(b)).pow(2)).sum();
+    if a.len() == b.len() { 10.0 * (255.0 * 255.0 * a.len() as f64 / error as f64).log10() } else { 0.0 }
 }
 
 struct Bench {
@@ -248,14 +254,14 @@ impl Bench {
         let all: u32 = self.options.frames;
         let ours: f64 = speed(all, || vec![self.afterimage(&format!("in.y4m {} -o -", job.ours))])?;
         self.row(job.name, "**afterimage**", all, &Ok(ours), None, "");
+        let compared: u32 = COMPARED_FRAMES / job.step;
         let [linear, encoded] = ["linear", "encoded"].map(|light| {
-            let frames: u32 = COMPARED_FRAMES / job.step;
             run(
-                [self.afterimage(&format!("in.y4m {} --light {light} --frames {frames} -o -", job.ours))],
+                [self.afterimage(&format!("in.y4m {} --light {light} --frames {compared} -o -", job.ours))],
                 true,
             )
         });
-        let (linear, encoded) = (linear?, encoded?);
+        let (linear, encoded) = (luma(&linear?, compared), luma(&encoded?, compared));
 
         let tmix = |name, filters, share, twin| Peer { name, device: "", filters, share, twin: Some(twin) };
         let mut peers: Vec<Peer> = vec![
@@ -275,17 +281,14 @@ impl Bench {
         for Peer { name, device, filters, share, twin } in peers {
             let frames: u32 = (all / share).max(COMPARED_FRAMES);
             let picture: Vec<u8> = match run([self.filter(device, &filters, COMPARED_FRAMES)], true) {
-                Ok(picture) => picture,
+                Ok(y4m) => luma(&y4m, compared),
                 Err(error) => {
                     self.row(job.name, name, frames, &Err(error), None, "");
                     continue;
                 }
             };
             let (to_linear, to_encoded) = (psnr(&picture, &linear), psnr(&picture, &encoded));
-            let agrees = |twin: &[u8]| {
-                body(twin).len() == body(&picture).len() && psnr(twin, &picture) >= SAME_PICTURE_DB
-            };
-            if !twin.is_none_or(agrees) {
+            if twin.is_some_and(|twin| psnr(twin, &picture) < SAME_PICTURE_DB) {
                 self.disagreements.push(format!("{}, {name}", job.name));
             }
             let theirs = speed(frames, || vec![self.filter(device, &filters, frames)]);
@@ -356,7 +359,7 @@ impl Bench {
         let mut report = format!(
             "{} yuv420p; {} cores; FFmpeg {}. Whole processes, the fastest of up to three runs. Y4M is read from \
              the page cache and written to the null device; MP4 is encoded with `{ENCODER}`. Slow peers get fewer \
-             frames. PSNR is against our picture in linear light, the default, and with `--light encoded`.\n\n",
+             frames. PSNR is of luma, against our picture in linear light, the default, and with `--light encoded`.\n\n",
             self.options.size,
             thread::available_parallelism()?,
             version.split_whitespace().nth(2).unwrap_or("of unknown version"),
