@@ -81,8 +81,8 @@ pub(super) fn camera(kind: SceneKind, time: f64) -> [Vec3; 2] {
         SceneKind::Arena => [vec3(0.0, 2.9, 11.5), vec3(0.0, 1.75, 0.0)],
         SceneKind::Flyby => {
             let (sway, bob) = (angle(time, 1.1).sin(), angle(time, 0.8).sin());
-            let orbit = Quat::from_rotation_y(angle(time, 0.7) - 0.45);
-            [orbit * vec3(0.0, 3.0 + 1.1 * bob, 12.0), orbit * vec3(-1.2 * sway, 1.75, 0.0)]
+            let orbit = Quat::from_rotation_y(angle(time, 0.9) - 0.45);
+            [orbit * vec3(0.0, 3.0 + 1.1 * bob, 12.0), orbit * vec3(-0.5 * sway, 1.75, 0.0)]
         }
     }
 }
