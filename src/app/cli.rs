@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use super::{describe, exit, play, render};
+use super::{describe, exit, play, render, trace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,8 @@ enum Command {
     Play(play::Options),
     /// Render to a file or a pipe; needs no display
     Render(Box<render::Options>),
+    /// Show the barriers and semaphores of the frame loop, or break one and see what validation says
+    Trace(Box<trace::Options>),
     /// List the effects, or one effect's parameters, ranges, defaults and presets
     Effects {
         /// The effect to describe
@@ -47,6 +49,7 @@ pub fn main() -> ExitCode {
         match Command::parse() {
             Command::Play(options) => play::run(&options)?,
             Command::Render(options) => render::run(&options)?,
+            Command::Trace(options) => return trace::run(&options),
             Command::Effects { name } => print(describe::effects(name.as_deref())?)?,
             Command::Devices => print(describe::devices()?)?,
             Command::Completions { shell } => {

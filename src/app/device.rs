@@ -1,6 +1,6 @@
 //! Opening the device that the command line asks for.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use anyhow::{Result, bail};
 use winit::window::Window;
@@ -39,10 +39,14 @@ pub(super) struct DeviceOptions {
 }
 
 impl DeviceOptions {
+    /// An instance for work that needs no display.
+    pub(super) fn instance(&self) -> Result<Arc<Instance>> {
+        Ok(Instance::new(InstanceOptions { validation: self.validation(), ..Default::default() })?)
+    }
+
     /// A device for work that needs no display.
     pub(super) fn headless(&self) -> Result<Gpu> {
-        let instance =
-            Instance::new(InstanceOptions { validation: self.validation(), ..Default::default() })?;
+        let instance: Arc<Instance> = self.instance()?;
         Ok(Gpu::new(&instance, self.choose(Adapter::list(&instance)?)?, self.gpu_options())?)
     }
 
@@ -64,7 +68,10 @@ impl DeviceOptions {
     fn choose(&self, adapters: Vec<Adapter>) -> Result<Adapter> {
         let adapter = Adapter::choose(adapters, self.device.as_deref())?;
         if self.device.is_none() && adapter.kind == ash::vk::PhysicalDeviceType::CPU {
-            log::info!("no GPU can be used, so this runs on the CPU, with {}", adapter.name);
+            static ANNOUNCED: Once = Once::new();
+            ANNOUNCED.call_once(|| {
+                log::info!("no GPU can be used, so this runs on the CPU, with {}", adapter.name)
+            });
         }
         Ok(adapter)
     }

@@ -5,6 +5,7 @@ mod describe;
 mod device;
 mod exit;
 mod feed;
+mod frame_loop;
 mod input;
 mod options;
 mod pipeline;
@@ -12,6 +13,7 @@ mod play;
 mod render;
 mod sink;
 mod stats;
+mod trace;
 mod workers;
 
 pub use cli::main;

@@ -8,19 +8,17 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{
     device::DeviceOptions,
     exit::{self, Usage},
+    frame_loop::FrameLoop,
     input::Input,
     options::PipelineOptions,
     pipeline::Pipeline,
-    sink::Sink,
-    stats::Stats,
 };
 use crate::{
-    host::{Frames, Gpu},
+    host::Gpu,
     media::{self, Chroma, Pixels, WriteOptions},
 };
 
 const SCENE_FRAMES: u64 = 120;
-pub(super) const FRAMES_IN_FLIGHT: usize = 3;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,45 +84,22 @@ pub(super) fn run(options: &Options) -> Result<()> {
     });
     let gpu: Result<Gpu> = opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     let ((input, writer, video), gpu) = (ends?, gpu?);
-    let mut stats = Stats::start();
-
-    let mut pipeline =
-        Pipeline::new(&gpu, &range, input, effects, matches!(writer.video().pixels, Pixels::Rgb { .. }))?;
-    let mut sink = Sink::new(&gpu, pipeline.frames(), writer)?;
-    // SAFETY: locals are dropped in reverse order, so the frames finish before the pipeline and the sink go.
-    let mut frames = unsafe { Frames::new(&gpu, gpu.queue(), FRAMES_IN_FLIGHT)? };
-    if options.device.stats {
-        frames.enable_timing()?;
-    }
+    let mut frame_loop = FrameLoop::new(gpu, &range, &options.device, input, effects, writer)?;
 
     let end: Option<u64> = range.frames.map(|count| range.start + count);
-    let progress = progress_bar(
-        [end, video.frames].into_iter().flatten().min().map(|end| end.saturating_sub(pipeline.position())),
-    )?;
+    let last: Option<u64> = [end, video.frames].into_iter().flatten().min();
+    let progress = progress_bar(last.map(|end| end.saturating_sub(frame_loop.position())))?;
     let mut written: bool = false;
-    while end.is_none_or(|end| pipeline.position() < end) && pipeline.prepare(&mut frames)? {
-        if pipeline.position() < range.start {
-            frames.submit(|recorder, submission| pipeline.record(recorder, submission))?;
-        } else {
-            sink.submit(&mut frames, &mut pipeline)?;
-            written = true;
-        }
-        stats.count_frame();
-        stats.count_passes(frames.times());
+    while end.is_none_or(|end| frame_loop.position() < end) && frame_loop.step()? {
+        written = frame_loop.position() > range.start;
         progress.inc(1);
     }
     ensure!(written || range.start == 0, "--start {} is past the end of the input", range.start);
     ensure!(written, "the input has no frames");
-    sink.drain()?;
-    frames.finish()?;
-    stats.count_passes(frames.times());
+    frame_loop.drain()?;
     options.device.verdict()?;
-    sink.finish()?;
     progress.finish_and_clear();
-    if options.device.stats {
-        stats.report(gpu.context());
-    }
-    drop((frames, pipeline, gpu));
+    frame_loop.finish()?;
     options.device.verdict()
 }
 

@@ -1,6 +1,7 @@
 //! Threads that fill or empty staging memory while the main thread records.
 
 use std::{
+    collections::VecDeque,
     sync::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
@@ -23,11 +24,15 @@ pub(super) const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 const GRACE: Duration = Duration::from_millis(500);
 
 type Outcome<T> = Result<(Staging, T)>;
+type Work<T> = Arc<dyn Fn(u64, Staging) -> Outcome<T> + Send + Sync>;
 
 /// Jobs go round the threads in turn, so they come back in the order in which they were sent.
 pub(super) struct Workers<T> {
     jobs: Vec<SyncSender<(u64, Staging)>>,
     done: Vec<(Receiver<Outcome<T>>, JoinHandle<()>)>,
+    work: Work<T>,
+    /// The jobs, if there is no thread to take them.
+    deferred: VecDeque<(u64, Staging)>,
     buffers: usize,
     sent: usize,
     received: usize,
@@ -38,6 +43,8 @@ impl<T: Send + 'static> Workers<T> {
     /// Up to `threads` threads. Each waits until the GPU has finished with a frame's bytes, and then
     /// calls `work` with the frame's number. `abort` cuts short the work that is pending at the end, and
     /// says whether it is safe to wait for.
+    ///
+    /// With none, a job is done when it is received, so the CPU's waits fall in the same places in every run.
     pub(super) fn new(
         name: &str,
         threads: usize,
@@ -47,25 +54,22 @@ impl<T: Send + 'static> Workers<T> {
     ) -> Result<Self> {
         let buffers: usize =
             (threads + FRAMES_ON_THE_GPU).min((STAGING_BUDGET / frame_bytes).max(2) as usize);
-        let mut workers = Self {
-            jobs: Vec::new(),
-            done: Vec::new(),
-            buffers,
-            sent: 0,
-            received: 0,
-            abort: Box::new(abort),
-        };
-        let work = Arc::new(work);
+        let work: Work<T> = Arc::new(move |index, mut staging| {
+            let value: T = work(index, staging.bytes()?)?;
+            Ok((staging, value))
+        });
+        let (jobs, done, deferred) = Default::default();
+        let mut workers =
+            Self { jobs, done, work, deferred, buffers, sent: 0, received: 0, abort: Box::new(abort) };
         for _ in 0..threads.min(buffers) {
             let ((jobs, waiting), (finished, done)) =
                 (sync_channel::<(u64, Staging)>(buffers), sync_channel(buffers));
-            let work = work.clone();
+            let work: Work<T> = workers.work.clone();
             let thread = thread::Builder::new().name(name.to_owned()).spawn(move || {
-                for (index, mut staging) in waiting {
-                    let outcome: Result<T> =
-                        staging.bytes().map_err(Into::into).and_then(|bytes| Ok(work(index, bytes)?));
+                for (index, staging) in waiting {
+                    let outcome: Result<(Staging, T)> = work(index, staging);
                     let failed: bool = outcome.is_err();
-                    if finished.send(outcome.map(|value| (staging, value))).is_err() || failed {
+                    if finished.send(outcome).is_err() || failed {
                         return;
                     }
                 }
@@ -87,14 +91,21 @@ impl<T: Send + 'static> Workers<T> {
 
     /// Hands over a buffer, whose last use on the GPU has been submitted.
     pub(super) fn send(&mut self, index: u64, staging: Staging) {
-        // A thread stops only after an error, which `receive` will come to.
-        let _ = self.jobs[self.sent % self.jobs.len()].send((index, staging));
+        match self.sent.checked_rem(self.jobs.len()) {
+            // A thread stops only after an error, which `receive` will come to.
+            Some(thread) => drop(self.jobs[thread].send((index, staging))),
+            None => self.deferred.push_back((index, staging)),
+        }
         self.sent += 1;
     }
 
     /// The oldest pending job, if it finishes within `patience`.
     pub(super) fn receive_within(&mut self, patience: Duration) -> Result<Option<(Staging, T)>> {
         check_interrupt()?;
+        if let Some((index, staging)) = self.deferred.pop_front() {
+            self.received += 1;
+            return (self.work)(index, staging).map(Some);
+        }
         match self.done[self.received % self.done.len()].0.recv_timeout(patience) {
             Ok(outcome) => {
                 self.received += 1;

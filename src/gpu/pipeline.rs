@@ -224,6 +224,15 @@ impl Pipeline {
                 }
                 Binding::Unused => continue,
             };
+            match binding {
+                Binding::Sampled(view) | Binding::Fetched(view) | Binding::StorageImage(view) => {
+                    recorder.note_binding(view.resource())
+                }
+                Binding::Uniform(buffer) | Binding::StorageBuffer(buffer) => {
+                    recorder.note_binding(buffer.resource())
+                }
+                Binding::Unused => {}
+            }
             // Vulkan reads whichever of the two the type calls for.
             writes[count] = vk::WriteDescriptorSet::default()
                 .dst_binding(index)

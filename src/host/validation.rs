@@ -39,6 +39,13 @@ impl Validation {
     }
 }
 
+impl Message {
+    /// Whether synchronization validation found two accesses that nothing orders.
+    pub fn is_hazard(&self) -> bool {
+        self.id.starts_with("SYNC-HAZARD")
+    }
+}
+
 impl std::fmt::Display for Message {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{}] {}", self.id, self.text.trim_end())

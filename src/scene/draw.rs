@@ -114,10 +114,10 @@ impl Painter {
             why: "the frame before, still in flight, may be drawing with the positions that this one replaces",
         });
         // SAFETY: the buffer is as large as the struct, which is a multiple of 4 bytes and under 64 KiB.
-        unsafe {
+        recorder.pass("update scene", |recorder| unsafe {
             let bytes: &[u8] = bytemuck::bytes_of(&uniforms);
             recorder.device().cmd_update_buffer(recorder.commands(), self.uniforms.handle(), 0, bytes);
-        }
+        });
         recorder.barrier(Barrier {
             name: "scene.uniforms-written",
             on: self.uniforms.resource(),

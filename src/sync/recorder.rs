@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ash::{ext::debug_utils, vk};
 
-use super::{Access, Barrier, Event, Handle, Retired, Scope, Trace};
+use super::{Access, Barrier, Event, Handle, Resource, Retired, Scope, Trace};
 
 /// Is told where passes begin and end. [`Timer`](crate::gpu::Timer) writes timestamps there.
 pub trait Stopwatch {
@@ -70,12 +70,19 @@ impl<'a> Recorder<'a> {
         result
     }
 
+    /// Tells the trace that the pass's shaders are given `resource`.
+    pub(crate) fn note_binding(&self, resource: Resource<'_>) {
+        if let Some(trace) = self.trace {
+            trace.log(Event::Bind { resource: resource.name().to_owned(), handle: resource.handle() });
+        }
+    }
+
     fn record(&mut self, barrier: Barrier<'_>, families: Option<[u32; 2]>) {
         let Barrier { name, on, mut from, mut to, why } = barrier;
         if let Some(trace) = self.trace {
             let resource: String = on.name().to_owned();
             trace.log(Event::Barrier { name, why, resource, handle: on.handle(), from, to, families });
-            match trace.weakened_scope(name) {
+            match trace.weakened_scope(name, on.name()) {
                 Some(Scope::Source) => from = Access { layout: from.layout, ..Access::NONE },
                 Some(Scope::Destination) => to = Access { layout: to.layout, ..Access::NONE },
                 None => {}

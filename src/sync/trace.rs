@@ -10,11 +10,19 @@ use super::{Access, Handle};
 #[derive(Debug, Default)]
 pub struct Trace {
     events: Mutex<Vec<Event>>,
-    weakened: Option<(String, Scope)>,
+    weakened: Option<Weakening>,
+}
+
+#[derive(Debug)]
+struct Weakening {
+    barrier: String,
+    scope: Scope,
+    /// The one resource on which the barrier is weakened, if not on all.
+    resource: Option<String>,
 }
 
 /// One end of a barrier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     /// What the barrier waits for.
     Source,
@@ -46,6 +54,13 @@ pub enum Event {
     Pass {
         /// The pass's name.
         name: &'static str,
+    },
+    /// A resource was bound to the shaders of the pass that began last.
+    Bind {
+        /// The resource's name.
+        resource: String,
+        /// The resource.
+        handle: Handle,
     },
     /// A command buffer was begun. Events up to the matching [`Submit`](Self::Submit) are in it.
     Begin {
@@ -88,6 +103,17 @@ pub struct SemaphoreUse {
     pub stage: vk::PipelineStageFlags2,
 }
 
+impl Scope {
+    /// Both ends.
+    pub const BOTH: [Self; 2] = [Self::Source, Self::Destination];
+}
+
+impl std::fmt::Display for Scope {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(if *self == Self::Source { "source" } else { "destination" })
+    }
+}
+
 impl Trace {
     /// A trace that also empties one scope of the barrier called `name`, to show what validation
     /// then reports. The layout transition stays.
@@ -95,7 +121,16 @@ impl Trace {
     /// # Safety
     /// This makes the GPU race on purpose. Nothing may rely on what the commands produce.
     pub unsafe fn weakening(name: &str, scope: Scope) -> Self {
-        Self { events: Mutex::default(), weakened: Some((name.to_owned(), scope)) }
+        let weakened = Some(Weakening { barrier: name.to_owned(), scope, resource: None });
+        Self { events: Mutex::default(), weakened }
+    }
+
+    /// Limits the weakening to the resources called `resource`.
+    pub fn only_on(mut self, resource: &str) -> Self {
+        if let Some(weakened) = &mut self.weakened {
+            weakened.resource = Some(resource.to_owned());
+        }
+        self
     }
 
     /// Appends an event.
@@ -108,7 +143,8 @@ impl Trace {
         std::mem::take(&mut self.events.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(super) fn weakened_scope(&self, barrier: &str) -> Option<Scope> {
-        self.weakened.as_ref().filter(|(name, _)| name == barrier).map(|(_, scope)| *scope)
+    pub(super) fn weakened_scope(&self, name: &str, on: &str) -> Option<Scope> {
+        let Weakening { barrier, scope, resource } = self.weakened.as_ref()?;
+        (barrier == name && resource.as_ref().is_none_or(|only| only == on)).then_some(*scope)
     }
 }

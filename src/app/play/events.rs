@@ -5,6 +5,7 @@ use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    platform::run_on_demand::EventLoopExtRunOnDemand,
     window::WindowId,
 };
 
@@ -16,16 +17,24 @@ struct Program {
     outcome: Result<()>,
 }
 
-/// Runs the window until it closes. The device is gone by then. A process can do this only once.
-pub(super) fn run(launch: Launch) -> Result<()> {
-    // winit's own message is mostly the path of its source file.
-    let event_loop = EventLoop::new().ok().context(
-        "no display to open a window on; run this on a desktop, or write a file with `afterimage render`",
-    )?;
-    let mut program = Program { launch: Some(launch), viewer: None, outcome: Ok(()) };
-    let connection = event_loop.run_app(&mut program);
-    program.outcome?;
-    connection.context("the connection to the display was lost")
+/// The connection to the display. A process can make only one, which opens windows one after another.
+pub(in crate::app) struct Desktop(EventLoop<()>);
+
+impl Desktop {
+    pub(in crate::app) fn connect() -> Result<Self> {
+        // winit's own message is mostly the path of its source file.
+        EventLoop::new().ok().map(Self).context(
+            "no display to open a window on; run this on a desktop, or write a file with `afterimage render`",
+        )
+    }
+
+    /// Runs a window until it closes. The device is gone by then.
+    pub(super) fn run(&mut self, launch: Launch) -> Result<()> {
+        let mut program = Program { launch: Some(launch), viewer: None, outcome: Ok(()) };
+        let connection = self.0.run_app_on_demand(&mut program);
+        program.outcome?;
+        connection.context("the connection to the display was lost")
+    }
 }
 
 impl Program {

@@ -18,6 +18,7 @@ use anyhow::Result;
 use ash::vk;
 use clap::Parser;
 
+pub(super) use self::events::Desktop;
 use self::{
     edit::Edit,
     rack::Comparison,
@@ -87,11 +88,14 @@ enum Action {
     Quit,
 }
 
-/// Runs the window until it is closed or has shown `--frames`, and leaves what validation reported in
-/// `device`. A process can open only one window.
-#[allow(dead_code)]
-pub(super) fn show(options: &PipelineOptions, device: &DeviceOptions) -> Result<()> {
-    events::run(launch(options, device)?)
+/// Runs a window until it is closed or has shown `--frames`, and leaves what validation reported in `device`.
+pub(super) fn show(
+    desktop: &mut Desktop,
+    options: &PipelineOptions,
+    device: &DeviceOptions,
+    input: Input,
+) -> Result<()> {
+    desktop.run(launch_with(options, device, options.checked_effects()?, input))
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
@@ -103,7 +107,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
 /// Runs the window. Validation's reports count after a failure too, which must also clean up rightly.
 fn watched(launch: Launch) -> Result<()> {
     let device: DeviceOptions = launch.device.clone();
-    match (events::run(launch), device.verdict()) {
+    match (Desktop::connect()?.run(launch), device.verdict()) {
         (Err(failure), Err(reports)) => Err(reports.context(failure)),
         (outcome, verdict) => outcome.and(verdict),
     }
@@ -131,8 +135,16 @@ pub fn demo(scene: SceneKind, effect: impl Into<Box<dyn AnyEffect>>) -> ExitCode
 /// Whatever can be refused is refused here, before a window appears.
 fn launch(options: &PipelineOptions, device: &DeviceOptions) -> Result<Launch> {
     let effects: Vec<Box<dyn AnyEffect>> = options.checked_effects()?;
-    let input = Input::open(options)?;
-    Ok(Launch {
+    Ok(launch_with(options, device, effects, Input::open(options)?))
+}
+
+fn launch_with(
+    options: &PipelineOptions,
+    device: &DeviceOptions,
+    effects: Vec<Box<dyn AnyEffect>>,
+    input: Input,
+) -> Launch {
+    Launch {
         options: options.clone(),
         device: device.clone(),
         input,
@@ -140,7 +152,7 @@ fn launch(options: &PipelineOptions, device: &DeviceOptions) -> Result<Launch> {
         effects,
         faults: Vec::new(),
         panel: true,
-    })
+    }
 }
 
 fn fault(text: &str) -> Result<Fault, String> {
