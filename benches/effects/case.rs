@@ -113,7 +113,7 @@ impl Effect for Textbook {
             compute: include_bytes!(concat!(env!("OUT_DIR"), "/bench/textbook.comp.spv")).into(),
         };
         // SAFETY: the shader has no bindings of its own.
-        unsafe { Pass::new(Self::NAME, shader, &[]) }.reading_light().with_rows(2)
+        unsafe { Pass::new(Self::NAME, shader, &[]) }.reading_light()
     }
 
     fn history(&self) -> u32 {

@@ -17,7 +17,7 @@ const CHAIN: &str = "motion-blur:frames=16 channel-delay onion-skin";
 /// The bytes that each opaque 8-bit pixel has to move: every frame that is read, any state that is
 /// read and written, and the result.
 const BYTES: &[(&str, u32)] = &[
-    ("onion-skin", 4 + 2 * 16 + 4),
+    ("onion-skin", 4 + 2 * 12 + 4),
     ("motion-blur", 4 * 4 + 4),
     ("motion-blur:frames=16", 2 * 4 + 2 * 8 + 4),
     ("motion-blur:frames=16,weights=gaussian", 16 * 4 + 4),
@@ -25,10 +25,12 @@ const BYTES: &[(&str, u32)] = &[
     ("velocity-blur", 4 + 4 + 4),
     ("echo", 5 * 4 + 4),
     ("echo:rotate=5,zoom=1.05,tint=ff8040/4080ff", 5 * 4 + 4),
+    ("echo:twist=10,stretch=1.1,gray=1", 5 * 4 + 4),
     ("motion-extract", 2 * 4 + 4),
     ("motion-edges", 2 * 4 + 4),
-    ("time-displace", 2 * 4 + 4),
-    ("time-displace:map=radial", 2 * 4 + 4),
+    // Two frames, and the present one for its alpha.
+    ("time-displace", 3 * 4 + 4),
+    ("time-displace:map=radial", 3 * 4 + 4),
     ("median", 5 * 4 + 4),
     ("shader", 2 * 4 + 4),
 ];

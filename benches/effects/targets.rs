@@ -48,9 +48,11 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
     let blur = |frames: u32| Case::new(format!("motion-blur:frames={frames}").as_str(), size);
     let mut rows = Rows::default();
 
-    // Padding, the footage and the sums need room beside the ring.
-    let longest: u32 = (Ring::longest(bench.gpu.context(), blur(1).frames) * 9 / 10).next_multiple_of(2);
-    let [packed, beyond] = if longest > 900 { [512, 1024] } else { [longest.min(512), longest] };
+    // A tenth of the memory is left for the footage and the sums.
+    let (context, frames) = (bench.gpu.context(), blur(1).frames);
+    let longest: u32 =
+        Ring::longest(context, frames).min((context.memory_size() * 9 / 10 / frames.bytes()) as u32);
+    let packed: u32 = longest.min(512);
     for frames in [8, packed] {
         rows.time(bench, &format!("`motion-blur`, {frames} equal frames"), &blur(frames), 110.0)?;
     }
@@ -60,9 +62,7 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
     let mut with_alpha: Case = blur(64);
     with_alpha.frames.alpha = Alpha::Straight;
     rows.time(bench, "`motion-blur`, 64 equal frames with alpha", &with_alpha, 160.0)?;
-    if beyond > packed {
-        rows.time(bench, &format!("`motion-blur`, {beyond} equal frames"), &blur(beyond), 160.0)?;
-    }
+    rows.time(bench, "`motion-blur`, 1024 equal frames", &blur(1024), 160.0)?;
     for (stage, frames, least) in [
         (Stage::Compute, 16, 2.0),
         (Stage::Compute, 64, 8.0),

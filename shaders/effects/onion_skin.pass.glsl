@@ -14,7 +14,7 @@ layout(constant_id = 11) const bool LIGHTEN = false;
 layout(constant_id = 12) const bool MOVES = false;
 
 vec4 trail_at(int unused, ivec2 pixel) {
-    return texelFetch(previous_result, pixel, 0);
+    return recall(pixel);
 }
 DEFINE_BILINEAR(trail_between, trail_at, frames.size)
 
@@ -22,7 +22,8 @@ vec4 effect(ivec2 pixel) {
     vec4 present = light(0, pixel);
     if (FIRST_FRAME) return remember(present, pixel);
 
-    vec4 trail = MOVES ? trail_between(0, before_moving(params.transform, 1.0, pixel, frames.size)) : trail_at(0, pixel);
+    vec2 source = before_moving(params.transform, true, one_more(NO_STEPS, params.transform), pixel, frames.size);
+    vec4 trail = MOVES ? trail_between(0, source) : recall(pixel);
     if (LIGHTEN) return remember(max(present, params.persistence * trail), pixel);
     // Stepping from the nearer end keeps a still picture, and both ends of the range, exact.
     return remember(params.persistence < 0.5 ? present + params.persistence * (trail - present)

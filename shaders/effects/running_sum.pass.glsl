@@ -1,7 +1,11 @@
 // An equal-weight mean that reads two frames however long it is. Between frames the image holds the
 // sum of all but the oldest. The sums are integers, so subtracting undoes adding exactly.
 
-struct Params { int count; };
+struct Params {
+    int count;
+    // What 1 counts as in the low words, or for 64-bit sums in the high ones.
+    float unit;
+};
 #include "pass/history.glsl"
 
 // 1: three 21-bit sums. 2: four 32-bit sums. 4: four 64-bit sums.
@@ -10,16 +14,12 @@ layout(constant_id = 11) const bool REBUILD = false;
 
 layout(binding = 2, rg32ui) uniform restrict uimage2DArray sums;
 
-// What 1 counts as in the low words, or for 64-bit sums in the high ones.
-float unit() {
-    return LAYERS == 1 ? 4080.0 : LAYERS == 2 ? 4177920.0 : 4096.0;
-}
 const float WORD = 4294967296.0;
 
 struct Sum { uvec4 low; uvec4 high; };
 
 Sum term(int age, ivec2 pixel) {
-    precise vec4 scaled = clamp(light(age, pixel), 0.0, 1.0) * unit();
+    precise vec4 scaled = clamp(light(age, pixel), 0.0, 1.0) * params.unit;
     if (LAYERS < 4) return Sum(uvec4(roundEven(scaled)), uvec4(0));
     return Sum(uvec4(fract(scaled) * WORD), uvec4(scaled));
 }
@@ -76,5 +76,5 @@ vec4 effect(ivec2 pixel) {
     Sum sum = plus(REBUILD ? rebuild(pixel) : load(pixel), term(0, pixel));
     store(pixel, minus(sum, leaving));
     vec4 total = LAYERS == 4 ? vec4(sum.high) + vec4(sum.low) / WORD : vec4(sum.low);
-    return light_to_target(total / (unit() * float(params.count)), pixel);
+    return light_to_target(total / (params.unit * float(params.count)), pixel);
 }

@@ -16,6 +16,7 @@ struct Params {
 #define finite afterimage_finite
 #define encode afterimage_encode
 #define decode afterimage_decode
+#define recall afterimage_recall
 #define remember afterimage_remember
 #include "pass/history.glsl"
 #ifdef FEEDS_BACK
@@ -28,7 +29,7 @@ vec4 history(int age, ivec2 pixel) {
 
 #ifdef FEEDS_BACK
 vec4 previous(ivec2 pixel) {
-    return FIRST_FRAME ? history(0, pixel) : texelFetch(previous_result, inside(pixel), 0);
+    return FIRST_FRAME ? history(0, pixel) : recall(inside(pixel));
 }
 #endif
 
@@ -67,6 +68,7 @@ vec4 afterimage_finish(vec4 result, ivec2 pixel) {
 #undef finite
 #undef encode
 #undef decode
+#undef recall
 #undef remember
 
 #define effect user_effect

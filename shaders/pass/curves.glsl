@@ -2,7 +2,7 @@
 #ifndef CURVES_GLSL
 #define CURVES_GLSL
 
-const uint SRGB = 0, PQ = 1, HLG = 2;
+const uint SRGB = 0, PQ = 1, HLG = 2, SRGB_FOR_8_BITS = 3;
 
 vec3 srgb_decode(vec3 e) {
     return mix(pow((e + 0.055) / 1.055, vec3(2.4)), e / 12.92, lessThanEqual(e, vec3(0.04045)));
@@ -10,6 +10,19 @@ vec3 srgb_decode(vec3 e) {
 
 vec3 srgb_encode(vec3 l) {
     return mix(1.055 * pow(l, vec3(1.0 / 2.4)) - 0.055, l * 12.92, lessThanEqual(l, vec3(0.0031308)));
+}
+
+// On a CPU pow() costs more than reading the frame. These minimax polynomials are within a hundredth
+// of an 8-bit code.
+vec3 srgb_decode_8(vec3 e) {
+    vec3 curve = 0.00087655569 + e * (0.034344638 + e * (0.49977284 + e * (0.76434819 + e * (-0.52477285 + e * (0.30683048 - e * 0.081399841)))));
+    return mix(curve, e * (1.0 / 12.92), lessThanEqual(e, vec3(0.04045)));
+}
+
+vec3 srgb_encode_8(vec3 l) {
+    vec3 q = sqrt(sqrt(l));
+    vec3 curve = -0.06480075 + q * (0.19781191 + q * (1.1175516 + q * (-0.32903821 + q * 0.078475492)));
+    return mix(curve, l * 12.92, lessThanEqual(l, vec3(0.0031308)));
 }
 
 const float PQ_M1 = 2610.0 / 16384.0, PQ_M2 = 2523.0 / 32.0;
@@ -38,12 +51,22 @@ vec3 hlg_encode(vec3 l) {
 }
 
 vec4 decode(uint curve, vec4 e) {
-    return vec4(curve == PQ ? pq_decode(e.rgb) : curve == HLG ? hlg_decode(e.rgb) : srgb_decode(e.rgb), e.a);
+    switch (curve) {
+        case PQ: return vec4(pq_decode(e.rgb), e.a);
+        case HLG: return vec4(hlg_decode(e.rgb), e.a);
+        case SRGB_FOR_8_BITS: return vec4(srgb_decode_8(e.rgb), e.a);
+        default: return vec4(srgb_decode(e.rgb), e.a);
+    }
 }
 
 vec4 encode(uint curve, vec4 l) {
     l = clamp(l, 0.0, 1.0);
-    return vec4(curve == PQ ? pq_encode(l.rgb) : curve == HLG ? hlg_encode(l.rgb) : srgb_encode(l.rgb), l.a);
+    switch (curve) {
+        case PQ: return vec4(pq_encode(l.rgb), l.a);
+        case HLG: return vec4(hlg_encode(l.rgb), l.a);
+        case SRGB_FOR_8_BITS: return vec4(srgb_encode_8(l.rgb), l.a);
+        default: return vec4(srgb_encode(l.rgb), l.a);
+    }
 }
 
 #endif

@@ -39,7 +39,7 @@ impl Chain {
             links: Vec::new(),
             rings: vec![Ring::new(context, "ring", frames, 1)?],
             removed: Vec::new(),
-            copy: built_in!("copy", "effects/copy").with_rows(4),
+            copy: built_in!("copy", "effects/copy").with_rows(2),
             recorded: None,
         })
     }

@@ -3,12 +3,10 @@
 use super::{Effect, Job, Pass, Transform, built_in, params::Rgb, table::Table};
 use crate::{
     Result,
-    history::{Alpha, FrameDesc, Light},
+    history::{Alpha, FrameDesc, Light, MAX_HISTORY},
     keywords, params,
     sync::Recorder,
 };
-
-const MAX_TINTS: usize = 1024;
 
 keywords! {
     /// How the ghosts join the present frame.
@@ -47,20 +45,23 @@ params! {
     }
 }
 
-/// The pass and the tints of [`Echo`].
+/// The pass and the weights of [`Echo`].
 pub struct EchoState {
     pass: Pass,
-    table: Table<{ 4 * MAX_TINTS }>,
-    tints: Vec<[f32; 4]>,
+    table: Table<{ 4 * MAX_HISTORY as usize }>,
+    ghosts: Vec<[f32; 4]>,
 }
 
 impl Echo {
     /// The shader's `MOVEMENT`.
     fn movement(&self) -> u32 {
-        let Transform { zoom, rotate, twist, .. } = self.transform;
-        // A sampler's weights have only 8 bits. That is enough for the 50 dB that turned and zoomed
-        // pictures are held to, but not for the one code that shifted ones are.
-        u32::from(self.transform.moves()) + u32::from((zoom, rotate, twist) != (1.0, 0.0, 0.0))
+        match self.transform {
+            Transform { twist, .. } if twist != 0.0 => 3,
+            // A sampler's weights have only 8 bits. That is enough for the 50 dB that turned and
+            // zoomed pictures are held to, but not for the one code that shifted ones are.
+            Transform { zoom, rotate, .. } if (zoom, rotate) != (1.0, 0.0) => 2,
+            _ => self.transform.moves().into(),
+        }
     }
 }
 
@@ -70,8 +71,8 @@ impl Effect for Echo {
     type State = EchoState;
 
     fn start() -> EchoState {
-        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).reading_light().with_rows(2);
-        EchoState { pass, table: Table::default(), tints: Vec::new() }
+        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).reading_light();
+        EchoState { pass, table: Table::default(), ghosts: Vec::new() }
     }
 
     fn adds_colour(&self) -> bool { !self.tint.is_empty() }
@@ -93,33 +94,36 @@ fn history(&self) -> u32 {
         #[derive(Clone, Copy, bytemuck::NoUninit)]
         #[repr(C)]
         struct Params {
-            transform: [f32; 6],
+            transform: [f32; 8],
+            pixel_size: [f32; 2],
             count: u32,
             spacing: u32,
-            decay: f32,
             gray: f32,
-            tint_count: u32,
             mean_scale: f32,
         }
         let (ring, frames) = (job.input, job.input.desc());
-        let tints: &[Rgb] = if self.tint.is_empty() { &[Rgb([255; 3])] } else { &self.tint };
-        state.tints.clear();
-        state.tints.extend(tints.iter().take(MAX_TINTS).map(|tint| {
-            let [red, green, blue] = if frames.light == Light::Linear { tint.linear() } else { tint.encoded() };
-            [red, green, blue, 1.0]
+        let in_light = |tint: &Rgb| if frames.light == Light::Linear { tint.linear() } else { tint.encoded() };
+        let mut tints = self.tint.iter().map(in_light).cycle();
+        let mut weight: f64 = 1.0;
+        state.ghosts.clear();
+        state.ghosts.push([1.0; 4]);
+        state.ghosts.extend((0..self.count).map(|_| {
+            weight *= self.decay;
+            let [red, green, blue] = tints.next().unwrap_or([1.0; 3]);
+            [red, green, blue, 1.0].map(|share| share * weight as f32)
         }));
         let params = Params {
             transform: self.transform.constants(),
+            pixel_size: [frames.extent.width, frames.extent.height].map(|side| (side as f32).recip()),
             count: self.count,
             spacing: self.spacing,
-            decay: self.decay as f32,
             gray: self.gray as f32,
-            tint_count: state.tints.len() as u32,
-            mean_scale: (0..self.count).fold(1.0, |sum: f64, _| 1.0 + self.decay * sum).recip() as f32,
+            mean_scale: state.ghosts.iter().map(|ghost| f64::from(ghost[3])).sum::<f64>().recip() as f32,
         };
-        let recolours: bool = self.gray > 0.0 || !self.tint.is_empty();
-        let pass = state.pass.prepare(job, [self.operator as u32, self.movement(), recolours.into(), self.count.clamp(1, 4)])?;
-        let table = state.table.update(recorder, ring, state.tints.as_flattened())?;
+        let first: u32 = if self.count > 4 { self.count % 4 } else { self.count };
+        let variants = [self.operator as u32, self.movement(), (self.gray > 0.0).into(), first, (self.count > first).into()];
+        let pass = state.pass.prepare(job, variants)?;
+        let table = state.table.update(recorder, ring, state.ghosts.as_flattened())?;
         pass.record(recorder, &params, &[table]);
         Ok(())
     }

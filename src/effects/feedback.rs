@@ -6,7 +6,7 @@ use super::{Job, Pass};
 use crate::{
     Result,
     gpu::{Binding, ImageDesc},
-    history::{PingPong, Stamp},
+    history::{Alpha, PingPong, Stamp},
     sync::{Access, Recorder},
 };
 
@@ -30,14 +30,16 @@ impl Feedback {
         params: &impl bytemuck::NoUninit,
     ) -> Result<()> {
         let (ring, extent, now) = (job.input, job.input.desc().extent, job.input.stamp());
-        if let Some(outgrown) = self.results.take_if(|results| results.desc().extent != extent) {
+        let layers: u32 = if ring.desc().alpha == Alpha::Opaque { 3 } else { 4 };
+        let fits = |results: &PingPong| (results.desc().extent, results.desc().layers) == (extent, layers);
+        if let Some(outgrown) = self.results.take_if(|results| !fits(results)) {
             recorder.retired().keep(outgrown);
         }
         let results: &mut PingPong = match &mut self.results {
             Some(results) => results,
             empty => {
                 let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE;
-                let desc = ImageDesc::new(extent, vk::Format::R32G32B32A32_SFLOAT, usage);
+                let desc = ImageDesc { layers, ..ImageDesc::new(extent, vk::Format::R32_SFLOAT, usage) };
                 empty.insert(PingPong::new(ring.context(), "feedback", desc)?)
             }
         };

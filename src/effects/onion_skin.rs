@@ -76,7 +76,7 @@ impl Effect for OnionSkin {
         #[derive(Clone, Copy, bytemuck::NoUninit)]
         #[repr(C)]
         struct Params {
-            transform: [f32; 6],
+            transform: [f32; 8],
             persistence: f32,
             renewal: f32,
         }

@@ -65,7 +65,13 @@ impl RunningSum {
                 why: "the sum is rebuilt from the ring, and an earlier frame's write must not land on top of it",
             }
         });
-        pass.record(recorder, &count, &[Binding::StorageImage(sums.array())]);
+        // As large as the sums allow. A multiple of 255 keeps encoded 8-bit values exact.
+        let unit: u32 = match layers {
+            1 => (1 << 21) / 255 / count * 255,
+            2 => 255 << 14,
+            _ => 1 << 12,
+        };
+        pass.record(recorder, &[count, (unit as f32).to_bits()], &[Binding::StorageImage(sums.array())]);
         self.summed = Some((ring.stamp(), count));
         Ok(())
     }

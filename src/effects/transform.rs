@@ -26,9 +26,10 @@ impl Transform {
     }
 
     /// `struct Transform` of `shaders/effects/transform.glsl`.
-    pub(super) fn constants(&self) -> [f32; 6] {
-        let [across, down] = [(self.zoom * self.stretch).log2(), self.zoom.log2()];
-        [across, down, self.shift_x, self.shift_y, self.rotate / 360.0, self.twist / 360.0]
+    pub(super) fn constants(&self) -> [f32; 8] {
+        let [across, down] = [self.zoom * self.stretch, self.zoom].map(f64::recip);
+        let (sine, cosine) = self.rotate.to_radians().sin_cos();
+        [across, down, self.shift_x, self.shift_y, cosine, sine, self.twist / 360.0, 0.0]
             .map(|value| value as f32)
     }
 }

@@ -73,6 +73,28 @@ impl ImageDesc {
         Ok(())
     }
 
+    /// The memory that such an image takes, with the driver's padding. Nothing is allocated.
+    pub fn bytes(&self, context: &Context) -> Result<u64> {
+        self.check(context, "image")?;
+        let (info, mut needs) = (self.create_info(), vk::MemoryRequirements2::default());
+        let query = vk::DeviceImageMemoryRequirements::default().create_info(&info);
+        // SAFETY: `check` compared the description with the device's limits.
+        unsafe { context.device().get_device_image_memory_requirements(&query, &mut needs) };
+        Ok(needs.memory_requirements.size)
+    }
+
+    fn create_info(&self) -> vk::ImageCreateInfo<'static> {
+        vk::ImageCreateInfo::default()
+            .flags(self.flags())
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(self.format)
+            .extent(self.extent.into())
+            .mip_levels(1)
+            .array_layers(self.layers)
+            .samples(self.samples)
+            .usage(self.usage)
+    }
+
     fn flags(&self) -> vk::ImageCreateFlags {
         if self.srgb_format.is_some() {
             vk::ImageCreateFlags::MUTABLE_FORMAT
@@ -109,16 +131,7 @@ impl Image {
         let formats: Vec<vk::Format> = [desc.format].into_iter().chain(desc.srgb_format).collect();
         // Listing the formats lets a driver keep a mutable image compressed.
         let mut format_list = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
-        let info = vk::ImageCreateInfo::default()
-            .flags(desc.flags())
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(desc.format)
-            .extent(desc.extent.into())
-            .mip_levels(1)
-            .array_layers(desc.layers)
-            .samples(desc.samples)
-            .usage(desc.usage)
-            .push_next(&mut format_list);
+        let info = desc.create_info().push_next(&mut format_list);
         let device = context.device();
         // SAFETY: `check` compared the description with the device's limits.
         let handle = unsafe { device.create_image(&info, None)? };

@@ -19,7 +19,8 @@ pub struct PingPong {
 }
 
 impl PingPong {
-    /// An empty pair. `desc` has `SAMPLED` usage, and whatever the writer needs.
+    /// An empty pair. `desc` has `SAMPLED` usage, and whatever the writer needs. Images of several
+    /// layers are lent as arrays.
     pub fn new(context: &Context, name: &str, desc: ImageDesc) -> Result<Self> {
         let image = |side: &str| Image::new(context, &format!("{name} {side}"), desc);
         Ok(Self {
@@ -42,7 +43,7 @@ impl PingPong {
 
     /// The newest result, ready to be sampled.
     pub fn newest(&self) -> Option<View<'_>> {
-        (self.held > 0).then(|| self.images[0].layer(0))
+        (self.held > 0).then(|| whole(&self.images[0]))
     }
 
     /// Calls `draw` with the previous result to sample and the image to write in the way that
@@ -54,7 +55,7 @@ impl PingPong {
         draw: impl FnOnce(&mut Recorder<'r>, View<'_>, View<'_>) -> T,
     ) -> T {
         self.images.swap(0, 1);
-        let (next, previous) = (self.images[0].layer(0), self.images[1].layer(0));
+        let (next, previous) = (whole(&self.images[0]), whole(&self.images[1]));
         if self.held == 0 {
             recorder.barrier(Barrier {
                 name: "ping-pong.restart",
@@ -100,4 +101,8 @@ impl PingPong {
         retired.keep(std::mem::replace(self, resized));
         Ok(())
     }
+}
+
+fn whole(image: &Image) -> View<'_> {
+    if image.desc().layers == 1 { image.layer(0) } else { image.array() }
 }

@@ -74,8 +74,13 @@ impl Ring {
 
     /// The longest ring of such frames that the device can make.
     pub fn longest(context: &Context, desc: FrameDesc) -> u32 {
+        let most: u64 = context.largest_allocation();
         let layers: u32 = context.properties().limits.max_image_array_layers.min(MAX_HISTORY);
-        (context.largest_allocation() / desc.bytes().max(1)).min(layers.into()) as u32
+        let unpadded = (most / desc.bytes().max(1)).min(layers.into()) as u32;
+        let fits = |&length: &u32| {
+            unchecked_image(context, desc, length).bytes(context).is_ok_and(|bytes| bytes <= most)
+        };
+        (1..=unpadded).rev().find(fits).unwrap_or(0)
     }
 
     /// The context that the ring was made on.
@@ -264,19 +269,9 @@ impl Ring {
         desc: FrameDesc,
         length: u32,
     ) -> Result<ImageDesc> {
-        use vk::ImageUsageFlags as Usage;
         desc.check()?;
         Error::check_limit("frames of history", length, MAX_HISTORY)?;
-        let mut usage: Usage =
-            Usage::SAMPLED | Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        if context.format_features(desc.format.stored()).contains(vk::FormatFeatureFlags::STORAGE_IMAGE) {
-            usage |= Usage::STORAGE;
-        }
-        let image = ImageDesc {
-            srgb_format: desc.format.srgb(),
-            layers: length,
-            ..ImageDesc::new(desc.extent, desc.format.stored(), usage)
-        };
+        let image: ImageDesc = unchecked_image(context, desc, length);
         image.check(context, name)?;
         let (vk::Extent2D { width, height }, mib) = (desc.extent, context.largest_allocation() >> 20);
         let what = format_args!(
@@ -284,5 +279,19 @@ impl Ring {
         );
         Error::check_limit(what, length, Self::longest(context, desc))?;
         Ok(image)
+    }
+}
+
+fn unchecked_image(context: &Context, desc: FrameDesc, length: u32) -> ImageDesc {
+    use vk::ImageUsageFlags as Usage;
+    let mut usage: Usage =
+        Usage::SAMPLED | Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+    if context.format_features(desc.format.stored()).contains(vk::FormatFeatureFlags::STORAGE_IMAGE) {
+        usage |= Usage::STORAGE;
+    }
+    ImageDesc {
+        srgb_format: desc.format.srgb(),
+        layers: length,
+        ..ImageDesc::new(desc.extent, desc.format.stored(), usage)
     }
 }

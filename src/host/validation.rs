@@ -67,9 +67,13 @@ unsafe extern "system" fn collect(
         )
     };
     let owned = |text: Option<&CStr>| -> String { text.unwrap_or_default().to_string_lossy().into_owned() };
-    messages
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .push(Message { id: owned(id), text: owned(text) });
+    let message = Message { id: owned(id), text: owned(text) };
+    // With NVIDIA's driver installed, a layer above validation looks this function up on every device.
+    // Neither this crate nor ash does.
+    let foreign: bool = message.id == "WARNING-vkGetDeviceProcAddr-device"
+        && message.text.contains("vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR");
+    if !foreign {
+        messages.lock().unwrap_or_else(PoisonError::into_inner).push(message);
+    }
     vk::FALSE
 }

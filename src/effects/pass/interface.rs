@@ -8,6 +8,9 @@ use crate::{
     history::{FrameDesc, FrameFormat, Light, Ring},
 };
 
+/// The curve after those of [`Transfer`](crate::Transfer).
+pub(super) const SRGB_FOR_8_BITS: u32 = 3;
+
 const UNORM_TARGET: u32 = 0;
 pub(super) const SRGB_TARGET: u32 = 1;
 const FLOAT_TARGET: u32 = 2;

@@ -27,7 +27,7 @@ use crate::{
 const FIRST_VARIANT: usize = 10;
 const MAX_VARIANTS: usize = 6;
 /// Every device allows 128 invocations a workgroup.
-const WORKGROUP: [u32; 2] = [32, 4];
+const WORKGROUP: [u32; 2] = [8, 16];
 
 type Constants = [u32; FIRST_VARIANT + MAX_VARIANTS];
 
@@ -101,12 +101,11 @@ impl Pass {
         let (ring, frames) = (job.input, job.input.desc());
         let compute: bool = job.check()? == Stage::Compute;
         let header = HistoryHeader::new(ring, job.frame.time)?;
+        let software: bool = ring.context().is_software();
+        let srgb_8: bool = frames.format.srgb().is_some() && frames.transfer == Transfer::Srgb;
         // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
-        let hardware_decodes: bool = self.reads_light
-            && !ring.context().is_software()
-            && frames.format.srgb().is_some()
-            && (frames.transfer, frames.light) == (Transfer::Srgb, Light::Linear);
-        let rows: u32 = if ring.context().is_software() { 1 } else { self.rows };
+        let hardware_decodes: bool = srgb_8 && self.reads_light && frames.light == Light::Linear && !software;
+        let rows: u32 = if software { 1 } else { self.rows };
         let (workgroup, rows) = tuning(rows, self.rows);
 
         let mut constants: Constants = [0; _];
@@ -114,11 +113,14 @@ impl Pass {
         constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
         constants[7..FIRST_VARIANT].copy_from_slice(&[workgroup[0], workgroup[1], rows]);
         constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
+        if software && srgb_8 && f32::from_bits(constants[6]) == 255.0 {
+            constants[0] = interface::SRGB_FOR_8_BITS;
+        }
         let format: Option<vk::Format> = (!compute).then(|| job.output.view().format);
         Ok(Prepared {
             name: self.name,
             pipeline: self.pipeline(ring.context(), format, constants)?,
-            tile: compute.then_some([workgroup[0], workgroup[1] * rows]),
+            tile: compute.then_some([workgroup[0], workgroup[1] * (rows % 100)]),
             history: if hardware_decodes { ring.image().srgb_array() } else { ring.image().array() },
             header,
             job,
