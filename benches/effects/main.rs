@@ -7,6 +7,7 @@ mod case;
 mod plot;
 mod quality;
 mod report;
+mod sync;
 mod tables;
 mod targets;
 
@@ -26,6 +27,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("effects", tables::effects),
     ("history", tables::history),
     ("shapes", tables::shapes),
+    ("sync", sync::section),
     ("quality", quality::section),
 ];
 

@@ -30,7 +30,9 @@ pub(crate) use spirv;
 pub enum Binding<'a> {
     /// A combined image sampler (bilinear, clamped) in the layout of [`Access::SAMPLED`].
     Sampled(View<'a>),
-    /// A sampled image without a sampler, in that same layout. Its format need not support filtering.
+    /// The same, of an image that stays in the general layout.
+    SampledInGeneral(View<'a>),
+    /// A sampled image without a sampler, in the layout of [`Access::SAMPLED`]. Its format need not support filtering.
     Fetched(View<'a>),
     /// A storage image in the general layout.
     StorageImage(View<'a>),
@@ -199,11 +201,10 @@ impl Pipeline {
             bindings.into_iter().zip(0..).zip(&mut images).zip(&mut buffers)
         {
             let kind = match binding {
-                Binding::Sampled(view) => {
-                    *image = image
-                        .sampler(self.context.sampler())
-                        .image_view(view.view)
-                        .image_layout(Access::SAMPLED.layout);
+                Binding::Sampled(view) | Binding::SampledInGeneral(view) => {
+                    let general: bool = matches!(binding, Binding::SampledInGeneral(_));
+                    let layout = if general { vk::ImageLayout::GENERAL } else { Access::SAMPLED.layout };
+                    *image = image.sampler(self.context.sampler()).image_view(view.view).image_layout(layout);
                     vk::DescriptorType::COMBINED_IMAGE_SAMPLER
                 }
                 Binding::Fetched(view) => {
@@ -225,9 +226,10 @@ impl Pipeline {
                 Binding::Unused => continue,
             };
             match binding {
-                Binding::Sampled(view) | Binding::Fetched(view) | Binding::StorageImage(view) => {
-                    recorder.note_binding(view.resource())
-                }
+                Binding::Sampled(view)
+                | Binding::SampledInGeneral(view)
+                | Binding::Fetched(view)
+                | Binding::StorageImage(view) => recorder.note_binding(view.resource()),
                 Binding::Uniform(buffer) | Binding::StorageBuffer(buffer) => {
                     recorder.note_binding(buffer.resource())
                 }
