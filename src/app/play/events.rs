@@ -60,8 +60,9 @@ impl ApplicationHandler for Program {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.with_viewer(event_loop, |viewer| viewer.handle(event));
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        // The last events of an earlier window may still arrive.
+        self.with_viewer(event_loop, |viewer| if id == viewer.id() { viewer.handle(event) } else { Ok(()) });
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

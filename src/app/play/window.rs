@@ -106,6 +106,10 @@ impl Viewer {
         Ok(viewer)
     }
 
+    pub(super) fn id(&self) -> winit::window::WindowId {
+        self.window.id()
+    }
+
     pub(super) fn is_closed(&self) -> bool {
         self.closed
     }

@@ -47,7 +47,8 @@ pub(super) fn run(
             continue;
         }
         // SAFETY: nothing looks at the frames of this run.
-        subject.record(&device, unsafe { Trace::weakening(name, scope) })?;
+        let broken: Timeline = subject.record(&device, unsafe { Trace::weakening(name, scope) })?;
+        ensure!(broken.barrier_names().contains(&name), "the run ended before it reached {name}");
         let hazards: Vec<Message> = device.messages.take().into_iter().filter(Message::is_hazard).collect();
         caught |= !hazards.is_empty();
         print(match hazards.first().map(without_advice) {
