@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     bandwidth,
-    case::{Case, Footage, Running},
+    case::{Case, Running},
 };
 
 pub struct Bench {
@@ -18,7 +18,6 @@ pub struct Bench {
     /// Bytes read plus bytes written, in a second.
     pub bandwidth: f64,
     criterion: Criterion,
-    footage: Option<Footage>,
     measured: BTreeMap<String, Option<Measured>>,
 }
 
@@ -41,7 +40,7 @@ impl Bench {
             .nresamples(2000)
             .warm_up_time(Duration::from_millis(10))
             .measurement_time(Duration::from_millis(40));
-        let mut bench = Self { gpu, bandwidth: 0.0, criterion, footage: None, measured: BTreeMap::new() };
+        let mut bench = Self { gpu, bandwidth: 0.0, criterion, measured: BTreeMap::new() };
         bench.bandwidth = bandwidth::measure(&mut bench)?;
         Ok(bench)
     }
@@ -119,22 +118,15 @@ impl Bench {
     }
 
     fn run(&mut self, case: &Case, id: &str) -> Result<Measured> {
-        let kept: Option<Footage> =
-            self.footage.take().filter(|footage| footage.extent() == case.frames.extent);
-        let mut footage: Footage = kept.map_or_else(|| Footage::new(&self.gpu, case.frames.extent), Ok)?;
-        let measured =
-            Running::new(&self.gpu, case, &mut footage).map_err(Into::into).and_then(|mut running| {
-                let times: Vec<f64> = self.sample(id, |count| running.frames(count))?;
-                let recording: f64 = median(&sorted_microseconds(&running.recording));
-                Ok(Measured {
-                    median: median(&times),
-                    p99: times[times.len() * 99 / 100],
-                    recording,
-                    state_bytes: running.state_bytes(),
-                })
-            });
-        self.footage = Some(footage);
-        measured
+        let mut running = Running::new(&self.gpu, case)?;
+        let times: Vec<f64> = self.sample(id, |count| running.frames(count))?;
+        let recording: f64 = median(&sorted_microseconds(&running.recording));
+        Ok(Measured {
+            median: median(&times),
+            p99: times[times.len() * 99 / 100],
+            recording,
+            state_bytes: running.state_bytes(),
+        })
     }
 }
 

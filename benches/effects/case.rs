@@ -7,17 +7,15 @@ use std::{
 
 use afterimage::{
     Access, Chain, Frame, FrameDesc, FrameFormat, Recorder, Result, Ring, Stage,
-    effects::{
-        self, AnyEffect, ChannelDelay, Effect, Instance, Job, Pass, PassShader, VelocityBlurOnEveryPixel,
-        params::Kind,
-    },
+    effects::{self, AnyEffect, Effect, Job, Pass, VelocityBlurOnEveryPixel, params::Kind},
     host::{Frames, Gpu},
     params,
     scene::{Moment, Scene, SceneKind},
 };
 use ash::vk::Extent2D;
 
-const FOOTAGE_FRAMES: u32 = 5;
+use crate::footage::{Footage, bench_pass, moment};
+
 const FRAMES_IN_FLIGHT: usize = 3;
 
 #[derive(Clone)]
@@ -25,6 +23,8 @@ pub struct Case {
     pub subject: Subject,
     pub frames: FrameDesc,
     pub stage: Stage,
+    /// Whether the frames show a scene, and not noise.
+    pub scene: bool,
 }
 
 #[derive(Clone)]
@@ -44,6 +44,7 @@ impl Case {
             subject: subject.into(),
             frames: FrameDesc::new(extent, FrameFormat::Rgba8),
             stage: Stage::Compute,
+            scene: false,
         }
     }
 
@@ -90,7 +91,12 @@ impl fmt::Display for Case {
             }
         }
         let FrameDesc { extent: Extent2D { width, height }, format, alpha, .. } = self.frames;
-        write!(f, " {width}x{height} {format:?} {alpha:?} {}", self.stage)
+        write!(
+            f,
+            " {width}x{height} {format:?} {alpha:?} {}{}",
+            self.stage,
+            if self.scene { " scene" } else { "" }
+        )
     }
 }
 
@@ -108,12 +114,7 @@ impl Effect for Textbook {
     type State = Pass;
 
     fn start() -> Pass {
-        let shader = PassShader {
-            fragment: include_bytes!(concat!(env!("OUT_DIR"), "/bench/textbook.frag.spv")).into(),
-            compute: include_bytes!(concat!(env!("OUT_DIR"), "/bench/textbook.comp.spv")).into(),
-        };
-        // SAFETY: the shader has no bindings of its own.
-        unsafe { Pass::new(Self::NAME, shader, &[]) }.reading_light()
+        bench_pass!("textbook").reading_light().with_rows(2)
     }
 
     fn history(&self) -> u32 {
@@ -126,48 +127,11 @@ impl Effect for Textbook {
     }
 }
 
-/// A few frames of `scene:flyby`, in which everything moves. They are drawn once and then replayed,
-/// because drawing the scene can take a hundred times as long as an effect.
-pub struct Footage {
-    frames: Ring,
-    replay: Instance<ChannelDelay>,
-}
-
-impl Footage {
-    pub fn new(gpu: &Gpu, extent: Extent2D) -> Result<Self> {
-        let mut frames =
-            Ring::new(gpu.context(), "footage", FrameDesc::new(extent, FrameFormat::Rgba8), FOOTAGE_FRAMES)?;
-        let mut scene = Scene::new(gpu.context(), SceneKind::Flyby, 1)?;
-        // SAFETY: it finishes at the end of this statement.
-        unsafe { Frames::new(gpu, gpu.queue(), 1)? }.submit(|recorder, _| {
-            (0..FOOTAGE_FRAMES.into())
-                .try_for_each(|index| scene.record(recorder, &mut frames, moment(index), false).map(drop))
-        })?;
-        Ok(Self { frames, replay: Instance::new(ChannelDelay::default()) })
-    }
-
-    pub fn extent(&self) -> Extent2D {
-        self.frames.desc().extent
-    }
-
-    /// Draws frame `index` into `ring`, in one pass.
-    pub fn draw(&mut self, recorder: &mut Recorder<'_>, index: u64, ring: &mut Ring) -> Result<()> {
-        let age: u32 = FOOTAGE_FRAMES - 1 - (index % u64::from(FOOTAGE_FRAMES)) as u32;
-        self.replay.params = ChannelDelay { red: age, green: age, blue: age, ..ChannelDelay::default() };
-        let frame = Frame { stage: Stage::Compute, ..Frame::default() };
-        self.replay.record(recorder, Job { input: &self.frames, output: ring.into(), frame: &frame })
-    }
-}
-
-fn moment(index: u64) -> Moment {
-    Moment { time: index as f64 / 60.0, interval: 1.0 / 60.0, cut: false }
-}
-
 /// A case with a full history.
-pub struct Running<'a> {
+pub struct Running {
     /// First, so that it finishes before the rest is dropped.
     queue: Frames,
-    footage: &'a mut Footage,
+    footage: Footage,
     /// Draws instead of the footage if the effect needs velocities.
     arena: Option<Scene>,
     /// Where the source draws if its frames are then copied into the history.
@@ -181,17 +145,17 @@ pub struct Running<'a> {
     pub recording: Vec<Duration>,
 }
 
-impl<'a> Running<'a> {
-    pub fn new(gpu: &Gpu, case: &Case, footage: &'a mut Footage) -> Result<Self> {
+impl Running {
+    pub fn new(gpu: &Gpu, case: &Case) -> Result<Self> {
         let context = gpu.context();
         let mut chain = Chain::new(context, case.frames)?;
         case.effects()?.into_iter().try_for_each(|effect| chain.add(effect))?;
         chain.check(true)?;
         let copies: bool = matches!(case.subject, Subject::Textbook { copies: true, .. });
         let mut running = Self {
-            // SAFETY: it is the first field, and the footage outlives it.
+            // SAFETY: it is the first field.
             queue: unsafe { Frames::new(gpu, gpu.queue(), FRAMES_IN_FLIGHT)? },
-            footage,
+            footage: Footage::new(gpu, case.frames.extent, case.scene)?,
             arena: chain.needs_motion().then(|| Scene::new(context, SceneKind::Arena, 1)).transpose()?,
             offscreen: copies.then(|| Ring::new(context, "offscreen", case.frames, 1)).transpose()?,
             chain,

@@ -4,6 +4,7 @@
 mod bandwidth;
 mod bench;
 mod case;
+mod footage;
 mod plot;
 mod quality;
 mod report;

@@ -69,12 +69,16 @@ pub fn effects(bench: &mut Bench, report: &mut Report) -> Result<()> {
         }
     }
     let size: Extent2D = bench.largest_size();
-    headings
-        .extend(["Bytes a pixel".to_owned(), format!("Share of copy bandwidth, {}p compute", size.height)]);
+    headings.extend([
+        format!("{}p compute, on a scene", size.height),
+        "Bytes a pixel".to_owned(),
+        format!("Share of copy bandwidth, {}p compute", size.height),
+    ]);
     for (row, spec) in rows.iter_mut().zip(settings()) {
         let bytes: Option<u32> = bytes_moved(spec);
         let share: Option<f64> =
             bytes.map_or(Ok(None), |bytes| bench.share(&Case::new(spec, size), bytes))?;
+        row.push(cell(bench.time(&Case { scene: true, ..Case::new(spec, size) })?));
         row.push(bytes.map(|bytes| bytes.to_string()).unwrap_or_default());
         row.push(share.map(|share| format!("{:.0}%", 100.0 * share)).unwrap_or_default());
     }
@@ -157,7 +161,7 @@ pub fn shapes(bench: &mut Bench, report: &mut Report) -> Result<()> {
         for (row, &spec) in rows.iter_mut().zip(&specs) {
             // The scenes, which alone have velocities, draw 8 bits.
             let drawable: bool = spec != "velocity-blur" || frames.format == FrameFormat::Rgba8;
-            let case = Case { frames: *frames, stage: Stage::Auto, subject: spec.into() };
+            let case = Case { frames: *frames, stage: Stage::Auto, subject: spec.into(), scene: false };
             row.push(if drawable { cell(bench.time(&case)?) } else { String::new() });
         }
     }

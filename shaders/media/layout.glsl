@@ -25,6 +25,8 @@ struct Params {
     // The code for 0, and how many codes make 1.
     vec2 luma;
     vec2 chroma;
+    // Where a chroma sample lies, in pixels from the first of its block.
+    vec2 siting;
 };
 
 uint index_of(ivec2 at, ivec2 size) {

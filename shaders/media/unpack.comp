@@ -20,9 +20,8 @@ vec2 chroma_of(ivec2 block) {
     return (vec2(code(params.planes[1] + index), code(params.planes[2] + index)) - params.chroma.x) / params.chroma.y;
 }
 
-// A block's sample lies at its centre.
 vec2 chroma_between(ivec2 block, ivec2 within) {
-    vec2 offset = (vec2(within) + 0.5) / vec2(BLOCK_WIDTH, BLOCK_HEIGHT) - 0.5, share = abs(offset);
+    vec2 offset = (vec2(within) - params.siting) / vec2(BLOCK_WIDTH, BLOCK_HEIGHT), share = abs(offset);
     ivec2 beside = block + ivec2(sign(offset));
     return mix(mix(chroma_of(block), chroma_of(ivec2(beside.x, block.y)), share.x),
                mix(chroma_of(ivec2(block.x, beside.y)), chroma_of(beside), share.x), share.y);

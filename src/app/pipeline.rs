@@ -160,6 +160,9 @@ impl Pipeline {
             // A scene need not be drawn while the shutter is closed.
             *position = (*position).max(*exposure.start());
         }
+        // Velocities come from the exposure's middle, unless an earlier exposure has already passed it.
+        let half_a_frame = (shutter.input.per_second() / shutter.output.per_second() / 2.0) as u64;
+        let middle: u64 = exposure.end() - half_a_frame.min((exposure.end() - exposure.start()) / 2);
         while *position <= *exposure.end() {
             match self.source.wait(patience)? {
                 Some(true) => {}
@@ -171,7 +174,7 @@ impl Pipeline {
                 interval: shutter.output.seconds(1),
                 cut: false,
             };
-            let with_motion: bool = needs_motion && position == exposure.end();
+            let with_motion: bool = needs_motion && *position == middle;
             frames.submit(|recorder, submission| {
                 self.source.record(recorder, submission, ring, moment, with_motion)
             })?;

@@ -75,7 +75,7 @@ impl Effect for ChannelDelay {
     type State = Pass;
 
     fn start() -> Pass {
-        built_in!(Self::NAME, "effects/channel_delay")
+        built_in!(Self::NAME, "effects/channel_delay").with_rows(2)
     }
 
     fn adds_colour(&self) -> bool { true }

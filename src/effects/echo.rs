@@ -71,7 +71,7 @@ impl Effect for Echo {
     type State = EchoState;
 
     fn start() -> EchoState {
-        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).reading_light();
+        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).reading_light().with_rows(2);
         EchoState { pass, table: Table::default(), ghosts: Vec::new() }
     }
 

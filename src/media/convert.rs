@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Chroma, Pixels, Range, Video};
+use super::{Chroma, Pixels, Range, Siting, Video};
 use crate::{
     Error, Result,
     effects::{HistoryHeader, history_constants},
@@ -105,6 +105,7 @@ struct Layout {
     max_code: f32,
     luma: [f32; 2],
     chroma: [f32; 2],
+    siting: [f32; 2],
 }
 
 impl Conversion {
@@ -143,6 +144,11 @@ impl Conversion {
             max_code: codes - 1.0,
             luma,
             chroma: [codes / 2.0, chroma_span],
+            siting: match (video.colour.siting, block.map(|side| (side - 1) as f32 / 2.0)) {
+                (Siting::Centre, centre) => centre,
+                (Siting::Left, [_, middle]) => [0.0, middle],
+                (Siting::TopLeft, _) => [0.0; 2],
+            },
         };
         let own = [
             model,

@@ -48,7 +48,7 @@ pub struct Scene {
     painter: Painter,
     /// For frames without motion and with it, so that a caller may alternate at no cost.
     targets: [Option<Targets>; 2],
-    /// The last frame, if it wrote its motion.
+    /// The last frame that wrote its motion, while its velocities span the newest frame.
     moved: Option<Moment>,
 }
 
@@ -85,6 +85,7 @@ impl Scene {
         for targets in &mut self.targets {
             if let Some(outgrown) = targets.take_if(|targets| targets.extent != frames.extent) {
                 recorder.retired().keep(outgrown);
+                self.moved = None;
             }
         }
         let targets: &Targets = match &mut self.targets[usize::from(with_motion)] {
@@ -98,12 +99,13 @@ impl Scene {
                 self.painter.draw(recorder, self.kind, objects, with_motion);
             });
         });
-        self.moved = with_motion.then_some(moment);
-        Ok(self.motion())
+        let spans_this_frame = |moved: &Moment| (moment.time - moved.time).abs() <= 0.501 * moved.interval;
+        self.moved = if with_motion { Some(moment) } else { self.moved.filter(spans_this_frame) };
+        Ok(self.motion().filter(|_| with_motion))
     }
 
-    /// The depth and velocity of the last frame, if it wrote them. Any number of effects may read
-    /// them, in that frame and in later ones.
+    /// The depth and velocity that were last written, if their interval covers the last frame. Any
+    /// number of effects may read them, in that frame and in later ones.
     pub fn motion(&self) -> Option<Motion<'_>> {
         self.targets[1].as_ref()?.motion(self.moved?.cut)
     }

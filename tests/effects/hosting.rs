@@ -225,13 +225,15 @@ fn limits_are_refused_before_anything_large_is_allocated() {
             Error::WrongFormat { .. }
         ));
 
-        // Each ring is within the limits, but not all of them together.
+        // Each ring is within the limits, but only the largest GPUs hold them all.
         let frames = desc(2048, 1024, FrameFormat::Rgba8);
         let mut chain = Chain::new(context, frames).unwrap();
         let blur = MotionBlur { frames: Ring::longest(context, frames), ..Default::default() };
         (0..16).for_each(|_| chain.add(blur.clone()).unwrap());
         assert!(matches!(chain.add(blur), Err(Error::Limit { needed: 17, limit: 16, .. })));
-        assert!(matches!(chain.check(false), Err(Error::Limit { .. })));
+        let too_much =
+            16 * u64::from(Ring::longest(context, frames)) * frames.bytes() > context.memory_size();
+        assert_eq!(matches!(chain.check(false), Err(Error::Limit { .. })), too_much);
         assert!(context.memory_peak() < 2 * frames.bytes());
     });
 }

@@ -86,7 +86,7 @@ impl Pass {
     }
 
     /// Has each compute invocation on a GPU cover several rows, which is faster if the shader reads
-    /// little. `effect()` may then be called twice for a pixel of the last row.
+    /// little. `effect()` may then be called more than once for a pixel of the last row.
     pub fn with_rows(self, rows: u32) -> Self {
         Self { rows: rows.max(1), ..self }
     }
@@ -120,7 +120,7 @@ impl Pass {
         Ok(Prepared {
             name: self.name,
             pipeline: self.pipeline(ring.context(), format, constants)?,
-            tile: compute.then_some([workgroup[0], workgroup[1] * (rows % 100)]),
+            tile: compute.then_some([workgroup[0], workgroup[1] * rows]),
             history: if hardware_decodes { ring.image().srgb_array() } else { ring.image().array() },
             header,
             job,
