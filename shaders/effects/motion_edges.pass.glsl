@@ -6,15 +6,37 @@ struct Params {
 };
 #include "pass/history.glsl"
 
-bool changed(ivec2 pixel) {
+// A neighbour outside the frame clamps to the pixel beside it, and so never makes that an edge.
+bool compare(ivec2 pixel) {
+    pixel = inside(pixel);
     vec3 change = abs(encoded(0, pixel).rgb - encoded(params.delay, pixel).rgb);
     return max(change.r, max(change.g, change.b)) > params.threshold;
 }
 
+#ifdef COMPUTE_STAGE
+// Five pixels want each comparison, so a workgroup makes it once for all of them.
+#define PREPARES_TILE
+const int STRIDE = TILE_WIDTH + 2, CELLS = STRIDE * (TILE_HEIGHT + 2);
+shared bool compared[CELLS];
+
+void prepare_tile() {
+    [[unroll]] for (int first = 0; first < CELLS; first += INVOCATIONS) {
+        int cell = first + int(gl_LocalInvocationIndex);
+        if (cell < CELLS) compared[cell] = compare(tile_origin() - 1 + ivec2(cell % STRIDE, cell / STRIDE));
+    }
+}
+
+bool changed(ivec2 pixel) {
+    ivec2 cell = pixel - tile_origin() + 1;
+    return compared[cell.y * STRIDE + cell.x];
+}
+#else
+#define changed compare
+#endif
+
 vec4 effect(ivec2 pixel) {
     vec4 present = encoded(0, pixel);
-    // A neighbour outside the frame clamps to the pixel itself, which has changed.
-    bool edge = changed(pixel) && !all(bvec4(changed(inside(pixel + ivec2(-1, 0))), changed(inside(pixel + ivec2(1, 0))),
-                                             changed(inside(pixel + ivec2(0, -1))), changed(inside(pixel + ivec2(0, 1)))));
+    const ivec2 right = ivec2(1, 0), down = ivec2(0, 1);
+    bool edge = changed(pixel) && !all(bvec4(changed(pixel - right), changed(pixel + right), changed(pixel - down), changed(pixel + down)));
     return encoded_to_target(vec4(mix(present.rgb, params.color, edge ? params.strength : 0.0), present.a));
 }

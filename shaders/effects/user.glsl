@@ -18,6 +18,7 @@ struct Params {
 #define decode afterimage_decode
 #define recall afterimage_recall
 #define remember afterimage_remember
+#define ROWS afterimage_ROWS
 #include "pass/history.glsl"
 #ifdef FEEDS_BACK
 #include "effects/feedback.glsl"
@@ -70,6 +71,7 @@ vec4 afterimage_finish(vec4 result, ivec2 pixel) {
 #undef decode
 #undef recall
 #undef remember
+#undef ROWS
 
 #define effect user_effect
 #include "user"

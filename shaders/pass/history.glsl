@@ -32,6 +32,19 @@ layout(push_constant) uniform Push {
 
 layout(binding = 1) uniform sampler2DArray ring;
 
+#ifdef COMPUTE_STAGE
+// Every device allows 128 invocations a workgroup. A pass that defines PREPARES_TILE has its
+// `void prepare_tile()` called by all of them first, to fill shared memory.
+layout(local_size_x = 16, local_size_y = 8) in;
+// An invocation that computes two rows before it stores either keeps more reads in flight.
+layout(constant_id = 7) const int ROWS = 1;
+const int INVOCATIONS = 128, TILE_WIDTH = 16, TILE_HEIGHT = 8 * ROWS;
+
+ivec2 tile_origin() {
+    return ivec2(gl_WorkGroupID.xy) * ivec2(TILE_WIDTH, TILE_HEIGHT);
+}
+#endif
+
 ivec2 inside(ivec2 pixel) {
     return clamp(pixel, ivec2(0), frames.size - 1);
 }

@@ -18,10 +18,10 @@ impl Ring {
     pub fn push(&mut self, recorder: &mut Recorder<'_>, source: HostImage<'_>) -> Result<()> {
         let view: View<'_> = source.view;
         let multisampled: bool = view.samples != vk::SampleCountFlags::TYPE_1;
-        let (usage, read, write) = if multisampled {
-            (vk::ImageUsageFlags::COLOR_ATTACHMENT, Access::COLOR_ATTACHMENT, Access::COLOR_ATTACHMENT)
+        let (usage, read) = if multisampled {
+            (vk::ImageUsageFlags::COLOR_ATTACHMENT, Access::COLOR_ATTACHMENT)
         } else {
-            (vk::ImageUsageFlags::TRANSFER_SRC, Access::COPY_READ, Access::COPY_WRITE)
+            (vk::ImageUsageFlags::TRANSFER_SRC, Access::COPY_READ)
         };
         view.check(self.desc().extent, usage, view.samples)?;
         if FrameFormat::of(view.format) != Some(self.desc().format) {
@@ -38,11 +38,11 @@ impl Ring {
             to: read,
             why: "the host must have finished drawing the frame",
         });
-        self.write(recorder, write, |recorder, slot| {
-            recorder.pass("push", |recorder| {
-                if multisampled { resolve(recorder, view, slot) } else { copy(recorder, view, slot) }
-            });
-        });
+        if multisampled {
+            self.write_by_resolving(recorder, |recorder, slot| resolve(recorder, view, slot))?;
+        } else {
+            self.write(recorder, Access::COPY_WRITE, |recorder, slot| copy(recorder, view, slot));
+        }
         recorder.barrier(Barrier {
             name: "push.return",
             on: view.resource(),
@@ -51,6 +51,30 @@ impl Ring {
             why: "the host must not change the image while it is being read",
         });
         Ok(())
+    }
+
+    /// As [`write`](Self::write) with [`Access::COLOR_ATTACHMENT`], for a `draw` that makes the slot
+    /// a resolve attachment.
+    ///
+    /// Lavapipe 22.3 resolves into layer 0 whichever layer is attached, so on software devices the
+    /// frame goes through an image of its own.
+    pub fn write_by_resolving<'r>(
+        &mut self,
+        recorder: &mut Recorder<'r>,
+        draw: impl FnOnce(&mut Recorder<'r>, Slot<'_>),
+    ) -> Result<()> {
+        if !self.context().is_software() || self.length() == 1 {
+            self.write(recorder, Access::COLOR_ATTACHMENT, draw);
+            return Ok(());
+        }
+        let mut resolved: Box<Self> = match self.resolved.take() {
+            Some(resolved) => resolved,
+            None => Self::new(self.context(), "resolved frame", self.desc(), 1)?.into(),
+        };
+        resolved.write(recorder, Access::COLOR_ATTACHMENT, draw);
+        let pushed = self.push(recorder, resolved.image().layer(0).between(Access::SAMPLED, Access::SAMPLED));
+        self.resolved = Some(resolved);
+        pushed
     }
 }
 
@@ -61,7 +85,7 @@ fn copy(recorder: &mut Recorder<'_>, source: View<'_>, Slot { stored, .. }: Slot
         .extent(source.extent.into());
     let (read, write) = (Access::COPY_READ.layout, Access::COPY_WRITE.layout);
     // SAFETY: `push` checked the size, format and usage, and set both layouts.
-    unsafe {
+    recorder.pass("push", |recorder| unsafe {
         recorder.device().cmd_copy_image(
             recorder.commands(),
             source.image,
@@ -69,8 +93,8 @@ fn copy(recorder: &mut Recorder<'_>, source: View<'_>, Slot { stored, .. }: Slot
             stored.image,
             write,
             &[region],
-        )
-    };
+        );
+    });
 }
 
 /// An empty render pass resolves through views, so sRGB samples are averaged in linear light.
@@ -82,5 +106,5 @@ fn resolve(recorder: &mut Recorder<'_>, source: View<'_>, slot: Slot<'_>) {
         .resolve_image_view(resolved.view)
         .resolve_image_layout(Access::COLOR_ATTACHMENT.layout);
     // SAFETY: `push` checked the size, format and usage, and set both layouts.
-    unsafe { render(recorder, source.extent, &[color], None, |_| ()) };
+    recorder.pass("push", |recorder| unsafe { render(recorder, source.extent, &[color], None, |_| ()) });
 }

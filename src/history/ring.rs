@@ -22,6 +22,8 @@ pub struct Ring {
     held: u32,
     stamp: Stamp,
     frozen: bool,
+    /// The detour that [`write_by_resolving`](Self::write_by_resolving) may need.
+    pub(super) resolved: Option<Box<Self>>,
 }
 
 /// Tells an effect whether the history went on from where it last saw it.
@@ -69,6 +71,7 @@ impl Ring {
             held: 0,
             stamp: Stamp::new_run(),
             frozen: false,
+            resolved: None,
         })
     }
 

@@ -12,7 +12,7 @@ use crate::{
     Error, Result,
     effects::Motion,
     gpu::Context,
-    history::{FrameFormat, Ring},
+    history::{FrameFormat, Ring, Slot},
     keywords,
     sync::{Access, Recorder},
 };
@@ -94,17 +94,23 @@ impl Scene {
         };
 
         let objects: u32 = self.painter.update(recorder, self.kind, moment, frames.extent);
-        ring.write(recorder, Access::COLOR_ATTACHMENT, |recorder, slot| {
+        let draw = |recorder: &mut Recorder<'_>, slot: Slot<'_>| {
             targets.render(recorder, slot.attachment, |recorder| {
                 self.painter.draw(recorder, self.kind, objects, with_motion);
             });
-        });
-        let spans_this_frame = |moved: &Moment| (moment.time - moved.time).abs() <= 0.501 * moved.interval;
+        };
+        if self.samples == vk::SampleCountFlags::TYPE_1 {
+            ring.write(recorder, Access::COLOR_ATTACHMENT, draw);
+        } else {
+            ring.write_by_resolving(recorder, draw)?;
+        }
+        let spans_this_frame =
+            |moved: &Moment| moment.time > moved.time && moment.time - moved.time <= 0.501 * moved.interval;
         self.moved = if with_motion { Some(moment) } else { self.moved.filter(spans_this_frame) };
         Ok(self.motion().filter(|_| with_motion))
     }
 
-    /// The depth and velocity that were last written, if their interval covers the last frame. Any
+    /// The depth and velocity that were last written, if any frames since lie within their interval. Any
     /// number of effects may read them, in that frame and in later ones.
     pub fn motion(&self) -> Option<Motion<'_>> {
         self.targets[1].as_ref()?.motion(self.moved?.cut)

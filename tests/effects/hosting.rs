@@ -86,7 +86,7 @@ fn one_srgb_image_can_be_pushed_and_then_drawn_into_like_a_swapchains() {
 }
 
 #[test]
-fn a_multisampled_image_is_resolved() {
+fn a_multisampled_image_is_resolved_into_any_slot() {
     on_gpu(|gpu| {
         let frames = desc(5, 3, FrameFormat::Rgba8);
         let plain = ImageDesc::new(frames.extent, Format::R8G8B8A8_SRGB, Usage::COLOR_ATTACHMENT);
@@ -118,6 +118,7 @@ fn a_multisampled_image_is_resolved() {
                     |_| (),
                 )
             };
+            fill(recorder, &mut ring, gpu, &Picture::flat(frames, 0.0));
             ring.push(recorder, view.between(draw, draw))?;
             ring.frame(0).map(|view| read_back(recorder, view, &result))
         })

@@ -9,6 +9,7 @@ mod rig;
 mod channel_delay;
 mod echo;
 mod hosting;
+mod manual;
 mod median;
 mod motion_blur;
 mod motion_edges;

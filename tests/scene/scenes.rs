@@ -62,6 +62,20 @@ fn multisampling_changes_only_edges_and_brings_them_closer_to_a_larger_render() 
 }
 
 #[test]
+fn multisampled_frames_reach_every_slot_of_a_ring() {
+    on_gpu(|gpu| {
+        let film = |effects: &[&str]| {
+            let mut studio = Studio::new(gpu, SceneKind::Flyby, [33, 19], 4, effects);
+            for frame in 0..7 {
+                studio.step(Some(at(0.1 * f64::from(frame))));
+            }
+            studio.results()
+        };
+        assert_eq!(film(&["channel-delay:red=2,green=2,blue=2"])[2..], film(&[])[..5]);
+    });
+}
+
+#[test]
 fn writing_velocity_leaves_the_picture_alone_and_may_change_every_frame() {
     on_gpu(|gpu| {
         for samples in [1, 4] {

@@ -2,6 +2,7 @@
 //! The tests use whichever FFmpeg is on `PATH`, 5.1 or later.
 
 mod colour;
+mod command_line;
 mod damage;
 mod formats;
 mod names;

@@ -26,8 +26,8 @@ use crate::{
 /// The ID of a pass's first own specialization constant.
 const FIRST_VARIANT: usize = 10;
 const MAX_VARIANTS: usize = 6;
-/// Every device allows 128 invocations a workgroup.
-const WORKGROUP: [u32; 2] = [8, 16];
+/// As `shaders/pass/history.glsl` declares it.
+const WORKGROUP: [u32; 2] = [16, 8];
 
 type Constants = [u32; FIRST_VARIANT + MAX_VARIANTS];
 
@@ -106,12 +106,11 @@ impl Pass {
         // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
         let hardware_decodes: bool = srgb_8 && self.reads_light && frames.light == Light::Linear && !software;
         let rows: u32 = if software { 1 } else { self.rows };
-        let (workgroup, rows) = tuning(rows, self.rows);
 
         let mut constants: Constants = [0; _];
         constants[..5].copy_from_slice(&history_constants(frames, hardware_decodes));
         constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
-        constants[7..FIRST_VARIANT].copy_from_slice(&[workgroup[0], workgroup[1], rows]);
+        constants[7] = rows;
         constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
         if software && srgb_8 && f32::from_bits(constants[6]) == 255.0 {
             constants[0] = interface::SRGB_FOR_8_BITS;
@@ -120,7 +119,7 @@ impl Pass {
         Ok(Prepared {
             name: self.name,
             pipeline: self.pipeline(ring.context(), format, constants)?,
-            tile: compute.then_some([workgroup[0], workgroup[1] * rows]),
+            tile: compute.then_some([WORKGROUP[0], WORKGROUP[1] * rows]),
             history: if hardware_decodes { ring.image().srgb_array() } else { ring.image().array() },
             header,
             job,
@@ -159,14 +158,6 @@ impl Pass {
             }
         }))
     }
-}
-
-// TUNING
-fn tuning(rows: u32, own: u32) -> ([u32; 2], u32) {
-    static SET: std::sync::LazyLock<Option<Vec<u32>>> = std::sync::LazyLock::new(|| {
-        std::env::var("TUNE").ok().map(|text| text.split(',').map(|n| n.parse().unwrap()).collect())
-    });
-    SET.as_ref().map_or((WORKGROUP, rows), |set| ([set[0], set[1]], if own > 1 { set[2] } else { 1 }))
 }
 
 impl Prepared<'_> {
