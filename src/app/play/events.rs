@@ -1,6 +1,6 @@
 //! The event loop, which sleeps whenever nothing is due.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
@@ -22,10 +22,12 @@ pub(in crate::app) struct Desktop(EventLoop<()>);
 
 impl Desktop {
     pub(in crate::app) fn connect() -> Result<Self> {
-        // winit's own message is mostly the path of its source file.
-        EventLoop::new().ok().map(Self).context(
-            "no display to open a window on; run this on a desktop, or write a file with `afterimage render`",
-        )
+        EventLoop::new().map(Self).map_err(|error| {
+            // winit starts its message with the path of its own source file.
+            let text: String = error.to_string();
+            let cause: &str = text.split_once(": ").map_or(&*text, |(_, cause)| cause).trim_end_matches('.');
+            anyhow!("no display ({cause}); run this on a desktop, or write a file with `afterimage render`")
+        })
     }
 
     /// Runs a window until it closes. The device is gone by then.

@@ -16,6 +16,7 @@ use crate::{
 
 /// The name of the one pass that draws the window. It is the last of each frame.
 pub(super) const PASS: &str = "window";
+pub(super) const GLYPH_PASS: &str = "upload glyphs";
 /// `struct Vertex` of `shaders/present/panel.vert`.
 const WORDS_A_VERTEX: usize = 5;
 
@@ -242,7 +243,7 @@ impl Painter {
             .image_subresource(view.first_layer())
             .image_extent(extent.into())];
         // SAFETY: the buffer holds every pixel of the image, which is in the layout set above.
-        recorder.pass("upload glyphs", |recorder| unsafe {
+        recorder.pass(GLYPH_PASS, |recorder| unsafe {
             let (device, layout) = (recorder.device(), Access::COPY_WRITE.layout);
             device.cmd_copy_buffer_to_image(recorder.commands(), bytes.handle(), view.image, layout, &whole);
         });

@@ -121,7 +121,7 @@ impl Viewer {
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             WindowEvent::DroppedFile(path) => self.act(Action::Open(path.clone()))?,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state == ElementState::Pressed && !self.egui.egui_ctx().text_edit_focused() =>
+                if event.state == ElementState::Pressed && !self.panel_takes_keys() =>
             {
                 // The panel never sees these, so Tab and Space do not also work its buttons.
                 if let Some(shortcut) = keys::find(&event.logical_key) {
@@ -179,7 +179,7 @@ impl Viewer {
 
         let context: egui::Context = self.egui.egui_ctx().clone();
         let mut actions: Vec<Action> = Vec::new();
-        let input: egui::RawInput = self.egui.take_egui_input(&self.window);
+        let input: egui::RawInput = self.take_input();
         let mut output = context.run_ui(input, |ui| self.panel.show(ui, &self.player, &mut actions));
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
         self.repaint_at = delay.and_then(|delay| Instant::now().checked_add(delay));
@@ -214,7 +214,10 @@ impl Viewer {
             Action::Seek(frame) => player.seek(frame),
             Action::Skip(seconds) => player.skip(seconds),
             Action::Open(input) => player.open(frames, input)?,
-            Action::Edit(edit) => player.edit(edit),
+            Action::Edit(edit) => {
+                panel.dismiss();
+                player.edit(edit);
+            }
             Action::Compare(comparison) => player.compare(comparison),
             Action::MoveSplit(position) => player.move_split(position),
             Action::TogglePanel => panel.toggle(),
@@ -236,6 +239,23 @@ impl Viewer {
         self.show_title();
         self.repaint_at = Some(Instant::now());
         Ok(())
+    }
+
+    /// The panel's events, as far as the first press of a button. A slider ignores a press whose release
+    /// comes in the same frame, as a tap on a touchpad does.
+    fn take_input(&mut self) -> egui::RawInput {
+        let mut input: egui::RawInput = self.egui.take_egui_input(&self.window);
+        let is_press =
+            |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        if let Some(press) = input.events.iter().position(is_press) {
+            // A frame with any event is followed by another, which takes these.
+            self.egui.egui_input_mut().events = input.events.split_off(press + 1);
+        }
+        input
+    }
+
+    fn panel_takes_keys(&self) -> bool {
+        self.egui.egui_ctx().text_edit_focused() || self.egui.egui_ctx().any_popup_open()
     }
 
     fn show_title(&self) {

@@ -1,6 +1,9 @@
 //! A control for each kind of parameter. Values come and go as the command line's text.
 
-use egui::{Align, ComboBox, Label, Layout, RichText, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{
+    Align, ComboBox, Label, Layout, RichText, Sense, Slider, SliderClamping, TextEdit, Ui,
+    emath::format_with_decimals_in_range, vec2,
+};
 
 use super::theme;
 use crate::effects::{
@@ -82,12 +85,13 @@ fn number(ui: &mut Ui, param: &Param) -> Option<String> {
     ui.spacing_mut().button_padding.x = 2.0;
     let slider =
         Slider::new(&mut value, least..=most).logarithmic(most - least > WIDE_RANGE).smallest_positive(0.05);
+    let text = |number: f64, _| {
+        format_with_decimals_in_range(number, if number.abs() < 100.0 { 2..=3 } else { 0..=1 })
+    };
     let slider = if param.kind == Kind::Integer {
         slider.integer()
     } else {
-        slider
-            .custom_formatter(|number, _| egui::emath::format_with_decimals_in_range(number, 2..=3))
-            .max_decimals(3)
+        slider.custom_formatter(text).max_decimals(4)
     };
     // A number that is typed goes to the effect as it is, which says why if it is out of range.
     let changed: bool = ui.add(slider.clamping(SliderClamping::Never).update_while_editing(false)).changed();

@@ -75,6 +75,11 @@ impl Panel {
         self.notice = Some(Notice::problem(text));
     }
 
+    /// Takes down a message that no longer applies.
+    pub(super) fn dismiss(&mut self) {
+        self.notice = None;
+    }
+
     pub(super) fn count_passes(&mut self, times: &PassTimes) {
         times.iter().for_each(|&(pass, time)| self.plot.count(pass, time));
     }

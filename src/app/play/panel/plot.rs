@@ -18,10 +18,18 @@ type Column = Vec<(&'static str, f32)>;
 pub(super) struct Plot {
     columns: VecDeque<Column>,
     unfinished: Column,
+    /// Every pass so far, so that each keeps its colour when others come and go.
+    seen: Vec<&'static str>,
 }
 
 impl Plot {
     pub(super) fn count(&mut self, pass: &'static str, time: Duration) {
+        if pass == painter::GLYPH_PASS {
+            return;
+        }
+        if !self.seen.contains(&pass) {
+            self.seen.push(pass);
+        }
         add(&mut self.unfinished, pass, time.as_secs_f32());
         if pass == painter::PASS {
             let column: Column = std::mem::take(&mut self.unfinished);
@@ -49,7 +57,9 @@ impl Plot {
         let (area, painter) = (ui.available_rect_before_wrap(), ui.painter());
         let (chart, legend) = area.split_left_right_at_x((area.right() - LEGEND_WIDTH).max(area.left()));
         painter.rect_filled(chart, 3, theme::BACKDROP);
-        let colour = |index: usize| theme::SERIES[index % theme::SERIES.len()];
+        let colour = |pass: &str| {
+            theme::SERIES[self.seen.iter().position(|&seen| seen == pass).unwrap_or(0) % theme::SERIES.len()]
+        };
         // Scaled by the mean, so that one slow frame does not flatten the rest.
         let (width, points_a_second) =
             (chart.width() / FRAMES as f32, chart.height() / (1.6 * total).max(1e-9));
@@ -58,10 +68,9 @@ impl Plot {
             let (right, mut bottom) = (chart.right() - width * back as f32, chart.bottom());
             for (pass, time) in column {
                 let top: f32 = (bottom - time * points_a_second).max(chart.top());
-                let fill = means.iter().position(|(name, _)| name == pass).map_or(theme::CONTROL, colour);
                 bars.add_colored_rect(
                     Rect::from_x_y_ranges(right - width..=right, top..=bottom),
-                    fill.gamma_multiply(0.85),
+                    colour(pass).gamma_multiply(0.85),
                 );
                 bottom = top;
             }
@@ -71,10 +80,10 @@ impl Plot {
         // If they do not all fit, the slowest are listed.
         let rows = (legend.height() / LEGEND_ROW) as usize;
         let is_listed = |mean: f32| means.iter().filter(|(_, other)| *other > mean).count() < rows;
-        let listed = means.iter().enumerate().rev().filter(|(_, (_, mean))| is_listed(*mean));
-        for (row, (index, (pass, mean))) in listed.enumerate() {
+        let listed = means.iter().rev().filter(|(_, mean)| is_listed(*mean));
+        for (row, (pass, mean)) in listed.enumerate() {
             let left = pos2(legend.left() + 12.0, legend.top() + LEGEND_ROW * (row as f32 + 0.5));
-            painter.circle_filled(left, 3.0, colour(index));
+            painter.circle_filled(left, 3.0, colour(pass));
             painter.text(
                 left + vec2(8.0, 0.0),
                 Align2::LEFT_CENTER,

@@ -51,7 +51,11 @@ fn source(ui: &mut Ui, player: &Player, actions: &mut Vec<Action>) {
     let size: String = format!("{} × {}", video.width, video.height);
     let about: String = match playing {
         Some(_) => format!("{size}. Drop a video here to play it."),
-        None => format!("{size}, {} fps, {name}", (video.rate.per_second() * 100.0).round() / 100.0),
+        None => {
+            let dropped = (player.dropped() > 0).then(|| format!("{} dropped, ", player.dropped()));
+            let rate: f64 = (video.rate.per_second() * 1000.0).round() / 1000.0;
+            format!("{size}, {rate} fps, {}{name}", dropped.unwrap_or_default())
+        }
     };
     ui.add(Label::new(RichText::new(about).small().weak()).truncate());
 }

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Color32, CursorIcon, FontId, Frame, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
+use egui::{
+    Align2, Color32, CursorIcon, FontId, Frame, Rect, RichText, Sense, Stroke, TextStyle, Ui, pos2, vec2,
+};
 
 use super::{aspect, theme};
 use crate::{
@@ -96,7 +98,9 @@ pub(super) fn notices(ui: &mut Ui, error: Option<&str>, notice: &mut Option<Noti
     }
     notice.take_if(|notice| notice.until <= Instant::now());
     if let Some(Notice { text, colour, until }) = notice {
-        banner("notice", Align2::LEFT_BOTTOM, RichText::new(text.trim_end()), *colour);
+        // Several lines are a command or a compiler's report.
+        let style = if text.contains('\n') { TextStyle::Monospace } else { TextStyle::Body };
+        banner("notice", Align2::LEFT_BOTTOM, RichText::new(text.trim_end()).text_style(style), *colour);
         ui.ctx().request_repaint_after(until.saturating_duration_since(Instant::now()));
     }
 }

@@ -15,14 +15,17 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(86, 196, 232);
 pub(super) const WRITTEN: Color32 = Color32::from_rgb(255, 176, 74);
 pub(super) const PROBLEM: Color32 = Color32::from_rgb(255, 118, 118);
 /// For the passes of the plot, in turn.
-pub(super) const SERIES: [Color32; 7] = [
+pub(super) const SERIES: [Color32; 10] = [
+    Color32::from_rgb(104, 116, 160),
     ACCENT,
     WRITTEN,
     Color32::from_rgb(172, 142, 255),
     Color32::from_rgb(116, 214, 150),
     Color32::from_rgb(255, 128, 170),
     Color32::from_rgb(226, 220, 120),
-    Color32::from_rgb(120, 140, 190),
+    Color32::from_rgb(70, 140, 255),
+    Color32::from_rgb(214, 110, 80),
+    Color32::from_rgb(196, 200, 210),
 ];
 
 pub(super) fn install(context: &egui::Context) {

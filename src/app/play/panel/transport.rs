@@ -52,8 +52,6 @@ fn time(ui: &mut Ui, player: &Player) -> Option<u64> {
     ui.monospace(format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100));
     if player.has_ended() {
         ui.label(RichText::new("ended").small().color(theme::WRITTEN));
-    } else if player.dropped() > 0 {
-        ui.label(RichText::new(format!("{} dropped", player.dropped())).small().weak());
     }
     let (mut frame, length) = (player.position(), player.length()?);
     ui.add_space(4.0);

@@ -32,6 +32,8 @@ pub(super) struct Changes {
     reset: bool,
     /// What takes back the edits that have not run yet. Only running one shows that its memory can be had.
     undo: Vec<Edit>,
+    /// Whether the size, the input or the whole chain has changed since a frame last ran.
+    rebuilt: bool,
     /// The user's own effects, while the blurs are compared.
     set_aside: Option<Rack>,
     /// What was taken out of the pipeline between two frames.
@@ -63,7 +65,7 @@ impl Changes {
             input.keep_newest();
         }
         pipeline.record_effects(recorder, moment)?;
-        self.stale = false;
+        (self.stale, self.rebuilt) = (false, false);
         self.undo.clear();
         Ok(())
     }
@@ -71,6 +73,11 @@ impl Changes {
     pub(super) fn next_reload(&self, pipeline: &Pipeline) -> Option<Instant> {
         let watched: bool = pipeline.chain.effects().any(|(effect, enabled)| enabled && has_file(effect));
         watched.then(|| self.reloaded_at.map_or_else(Instant::now, |last| last + RELOAD_INTERVAL))
+    }
+
+    fn rebuild(&mut self) {
+        (self.stale, self.rebuilt) = (true, true);
+        self.undo.clear();
     }
 
     fn refuse(&mut self, why: impl Into<anyhow::Error>) {
@@ -117,8 +124,7 @@ impl Player {
     }
 
     pub(in crate::app::play) fn compare(&mut self, comparison: Comparison) {
-        self.changes.stale = true;
-        self.changes.undo.clear();
+        self.changes.rebuild();
         if let Err(refusal) =
             comparison.apply(&mut self.pipeline, &mut self.changes.set_aside, &mut self.changes.retired)
         {
@@ -160,7 +166,7 @@ impl Player {
         }
         (self.options, self.pace, self.clock, self.moment) = (options, pace, None, None);
         (self.first_shown, self.steps, self.dropped, self.ended) = (0, 0, 0, false);
-        self.changes.undo.clear();
+        self.changes.rebuild();
         (self.changes.stage, self.changes.chosen_input) = (Some(self.changes.seen_stage), true);
         Ok(())
     }
@@ -188,7 +194,10 @@ impl Player {
         // As in `open`, the old histories go first.
         frames.finish()?;
         match self.pipeline.resize(stage, &mut Retired::default()) {
-            Ok(()) => self.restart_clock(),
+            Ok(()) => {
+                self.changes.rebuild();
+                self.restart_clock();
+            }
             Err(refusal) => self.changes.refuse(refusal),
         }
         Ok(true)
@@ -219,19 +228,30 @@ impl Player {
         let ran: Result<()> =
             frames.submit(|recorder, _| self.changes.record(recorder, &mut self.pipeline, moment));
         if let Err(error) = ran {
-            self.take_back(error)?;
+            self.take_back(frames, error)?;
             return self.redo_if_changed(frames);
         }
         Ok(true)
     }
 
-    /// Undoes the edits that made a frame fail. If there were none, the failure stands.
-    pub(super) fn take_back(&mut self, error: anyhow::Error) -> Result<()> {
-        if self.changes.undo.is_empty() || matches!(error.downcast_ref(), Some(Error::DeviceLost)) {
-            return Err(error);
-        }
+    /// Undoes the edits that made a frame fail, or bypasses the effects if they turn out not to fit
+    /// a new size or input. Any other failure stands.
+    pub(super) fn take_back(&mut self, frames: &mut Frames, error: anyhow::Error) -> Result<()> {
         let edits: Vec<Edit> = std::mem::take(&mut self.changes.undo);
-        self.undo(edits.into_iter().rev());
+        match error.downcast_ref() {
+            Some(Error::DeviceLost) => return Err(error),
+            _ if !edits.is_empty() => self.undo(edits.into_iter().rev()),
+            Some(Error::Limit { .. } | Error::OutOfMemory) if std::mem::take(&mut self.changes.rebuilt) => {
+                let (extent, chain) = (self.pipeline.frames().extent, &mut self.pipeline.chain);
+                let count: usize = chain.effects().len();
+                (0..count).for_each(|index| chain.set_enabled(index, false));
+                // This frees their rings, and so the picture too.
+                frames.finish()?;
+                chain.resize(extent, &mut Retired::default())?;
+                self.steps = self.paused.into();
+            }
+            _ => return Err(error),
+        }
         self.changes.refuse(error);
         Ok(())
     }

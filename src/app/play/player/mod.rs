@@ -283,7 +283,7 @@ impl Player {
             self.changes.record(recorder, &mut self.pipeline, moment)
         });
         if let Err(error) = ran {
-            return self.take_back(error);
+            return self.take_back(frames, error);
         }
         if position >= self.first_shown {
             self.clock.get_or_insert_with(|| Clock::new(Instant::now(), time));

@@ -1,0 +1,17 @@
+//! The real window, on display servers that each test starts for itself, under validation.
+//!
+//! They need Xvfb, openbox, xdotool, xclip, weston and ffmpeg.
+
+#![cfg(target_os = "linux")]
+
+#[path = "../common/gpu.rs"]
+mod gpu;
+
+mod desktop;
+mod display;
+mod keys;
+mod panel;
+mod playback;
+mod screenshot;
+mod session;
+mod swapchain;
