@@ -1,6 +1,7 @@
 //! The real window, on display servers that each test starts for itself, under validation.
 //!
-//! They need Xvfb, openbox, xdotool, xclip, weston and ffmpeg.
+//! They need Xvfb, openbox, xdotool, xclip, weston and ffmpeg. Those that need a driver with Wayland
+//! surfaces have `wayland` in their names.
 
 #![cfg(target_os = "linux")]
 

@@ -74,8 +74,11 @@ impl Session<'_> {
 
     /// Waits for `attempt` to give a result. A failure leaves a picture of the window.
     #[track_caller]
-    pub fn wait<T>(&self, what: &str, attempt: impl FnMut() -> Option<T>) -> T {
-        let Some(result) = eventually(attempt) else {
+    pub fn wait<T>(&self, what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+        let has_exited = || self.status()[0] == "Z";
+        let Some(result) =
+            eventually(|| attempt().map(Some).or_else(|| has_exited().then_some(None))).flatten()
+        else {
             let name: String = thread::current().name().unwrap_or_default().replace("::", "-");
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name + ".png");
             self.screenshot().unwrap_or_default().save(&path);
@@ -148,19 +151,20 @@ impl Session<'_> {
         })
     }
 
+    /// The process's state, and its time in user and in kernel mode.
+    fn status(&self) -> [String; 3] {
+        let status: String = fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
+        let fields: Vec<&str> = status.rsplit(") ").next().unwrap().split(' ').collect();
+        [0, 11, 12].map(|index| fields[index].to_owned())
+    }
+
     /// Waits for half a second in which the program uses no processor time at all.
     #[track_caller]
     pub fn see_idle(&self) {
-        let ticks = || -> Vec<String> {
-            let status: String = fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
-            // The state, and the time in user and in kernel mode.
-            let fields: Vec<&str> = status.rsplit(") ").next().unwrap().split(' ').collect();
-            [0, 11, 12].map(|index| fields[index].to_owned()).into()
-        };
         self.wait("rest", || {
-            let before: Vec<String> = ticks();
+            let before: [String; 3] = self.status();
             thread::sleep(Duration::from_millis(500));
-            (before[0] == "S" && ticks() == before).then_some(())
+            (before[0] == "S" && self.status() == before).then_some(())
         });
     }
 

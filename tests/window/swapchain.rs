@@ -169,20 +169,26 @@ fn old_swapchains_are_freed_while_the_window_runs() {
     assert!(figure(&messages, "replaced but not yet freed") <= 1.0, "{messages}");
 }
 
-#[test]
-fn out_of_memory_and_a_lost_device_end_with_a_message() {
-    for server in [Server::X11, Server::HeadlessWayland] {
-        let desktop = Desktop::start(server);
-        for call in ["acquire", "present"] {
-            for (result, message) in [("out-of-memory", "out of memory"), ("device-lost", "device was lost")]
-            {
-                let session =
-                    desktop.play(&format!("--size 64x36 -e motion-blur --fail-on-purpose {call}:{result}:4"));
-                let messages: String = session.ends_with(1);
-                assert!(messages.contains(message), "{server:?} {call}: {messages}");
-            }
+fn out_of_memory_and_a_lost_device_end_with_a_message(server: Server) {
+    let desktop = Desktop::start(server);
+    for call in ["acquire", "present"] {
+        for (result, message) in [("out-of-memory", "out of memory"), ("device-lost", "device was lost")] {
+            let session =
+                desktop.play(&format!("--size 64x36 -e motion-blur --fail-on-purpose {call}:{result}:4"));
+            let messages: String = session.ends_with(1);
+            assert!(messages.contains(message), "{call}: {messages}");
         }
     }
+}
+
+#[test]
+fn x11_ends_with_a_message_when_the_device_fails() {
+    out_of_memory_and_a_lost_device_end_with_a_message(Server::X11);
+}
+
+#[test]
+fn wayland_ends_with_a_message_when_the_device_fails() {
+    out_of_memory_and_a_lost_device_end_with_a_message(Server::HeadlessWayland);
 }
 
 #[test]
