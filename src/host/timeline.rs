@@ -19,6 +19,8 @@ pub struct Timeline {
     name: &'static str,
     semaphore: vk::Semaphore,
     submitted: AtomicU64,
+    /// The highest value that has been waited for.
+    reached: AtomicU64,
 }
 
 /// The end of one submission.
@@ -38,7 +40,13 @@ impl Timeline {
                 .create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None)?
         };
         context.name(semaphore, &format!("{name} timeline"));
-        Ok(Arc::new(Self { context: context.clone(), name, semaphore, submitted: AtomicU64::new(0) }))
+        Ok(Arc::new(Self {
+            context: context.clone(),
+            name,
+            semaphore,
+            submitted: AtomicU64::new(0),
+            reached: AtomicU64::new(0),
+        }))
     }
 
     /// How many submissions have been made.
@@ -59,9 +67,10 @@ impl Timeline {
 impl Point {
     /// Blocks until the submission has finished. One that was never made is not waited for.
     pub fn wait(&self) -> Result<()> {
-        let Timeline { context, semaphore, .. } = &*self.timeline;
+        let Timeline { context, semaphore, reached, .. } = &*self.timeline;
         let (semaphores, values) = ([*semaphore], [self.value.min(self.timeline.submitted())]);
-        if values == [0] {
+        // Validation takes a repeated wait for one on the next submission, and would forget its accesses.
+        if values[0] <= reached.load(Ordering::Acquire) {
             return Ok(());
         }
         if let Some(trace) = context.trace() {
@@ -69,7 +78,9 @@ impl Point {
         }
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: the semaphore is alive, and the value has been submitted.
-        Ok(unsafe { context.device().wait_semaphores(&info, u64::MAX) }?)
+        unsafe { context.device().wait_semaphores(&info, u64::MAX)? };
+        reached.fetch_max(values[0], Ordering::Release);
+        Ok(())
     }
 
     /// Whether the submission has finished.

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt};
 
-use ash::vk::{self, Handle as _};
+use ash::vk::Handle as _;
 use serde::Serialize;
 
 use crate::{
@@ -20,9 +20,6 @@ pub(super) struct Timeline {
     /// The objects that have had each name, in order.
     #[serde(skip)]
     namesakes: HashMap<String, Vec<u64>>,
-    /// The value that the CPU knows each timeline semaphore to have reached.
-    #[serde(skip)]
-    reached: HashMap<vk::Semaphore, u64>,
 }
 
 #[derive(Serialize)]
@@ -83,9 +80,9 @@ pub(super) struct Semaphore {
 
 impl Timeline {
     pub(super) fn new(options: &PipelineOptions) -> Self {
-        let (frames, namesakes, reached) = Default::default();
+        let (frames, namesakes) = Default::default();
         let input: String = options.input.to_string_lossy().into_owned();
-        Self { input, effects: options.effects.clone(), frames, namesakes, reached }
+        Self { input, effects: options.effects.clone(), frames, namesakes }
     }
 
     /// The pipeline, in one line of printable characters.
@@ -117,7 +114,7 @@ impl Timeline {
         self.frames.push(Frame { number, note, events });
     }
 
-    /// Leaves a frame out, but remembers its resources and its waits.
+    /// Leaves a frame out, but remembers the names of its objects.
     pub(super) fn skip_frame(&mut self, events: Vec<Event>) {
         self.steps_of(events);
     }
@@ -150,15 +147,7 @@ impl Timeline {
                         .map(|uses| uses.into_iter().map(|used| self.semaphore(used)).collect());
                     Step::Submit { queue, waits, signals }
                 }
-                Event::HostWait(wait) => {
-                    // Waiting again for what has been waited for does nothing.
-                    let reached: &mut u64 = self.reached.entry(wait.semaphore).or_default();
-                    if wait.value <= *reached {
-                        continue;
-                    }
-                    *reached = wait.value;
-                    Step::HostWait(self.semaphore(wait))
-                }
+                Event::HostWait(wait) => Step::HostWait(self.semaphore(wait)),
                 Event::Acquire { image } => Step::Acquire { image },
                 Event::Present { image } => Step::Present { image },
             };
