@@ -235,7 +235,9 @@ impl Frames {
 impl Drop for Frames {
     fn drop(&mut self) {
         // A wait fails only if the device is lost or memory has run out, and then nothing better can be done.
-        let _ = self.timeline.point(self.timeline.submitted()).wait();
+        // Waiting on the timeline should do, but Mesa 22.3 still uses a semaphore just after signalling it.
+        // SAFETY: the queue is locked.
+        let _ = unsafe { self.context.device().queue_wait_idle(*self.queue.lock()) };
         for turn in &self.turns {
             // SAFETY: every submission has finished.
             unsafe { self.context.device().destroy_command_pool(turn.pool, None) };
