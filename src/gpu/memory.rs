@@ -109,6 +109,10 @@ impl Memory {
         };
         let allocation =
             context.allocator().lock().unwrap_or_else(PoisonError::into_inner).allocate(&desc)?;
+        if allocation.is_dedicated() {
+            // SAFETY: the handle is only named.
+            context.name(unsafe { allocation.memory() }, name);
+        }
         let budget: &Budget = context.budget();
         budget.peak.fetch_max(budget.used.fetch_add(counted, Ordering::Relaxed) + counted, Ordering::Relaxed);
         Ok(Self { context: context.clone(), allocation, counted })

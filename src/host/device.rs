@@ -131,6 +131,8 @@ impl Gpu {
         // SAFETY: the device has the requirements, and `owner` keeps it alive.
         let context = unsafe { Context::with_owner(desc, owner)? };
 
+        context.name(device.handle(), &adapter.name);
+
         let queue = |name: &'static str, family: u32, index: u32| -> Queue {
             // SAFETY: the queue was asked for above.
             let handle = unsafe { device.get_device_queue(family, index) };
