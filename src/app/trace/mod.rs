@@ -16,9 +16,9 @@ use super::{cli::print, device::DeviceOptions, options::PipelineOptions};
 use crate::{effects::params::choose, keywords, sync::Scope};
 
 const EXAMPLES: &str = "\
-The loop runs until the ring has wrapped around, then lengthens the ring, then resets the history.
-With --frames, the timeline shows just those frames. A window only plays. Barriers do not depend on
-pictures, so a scene is 160x90 unless --size is given, and only the header of footage is read.
+The loop runs until the ring has wrapped around. Without a window it then resets the history, redoes
+a frame and lengthens the ring. With --frames, the timeline shows just those frames. Barriers do not depend
+on pictures, so a scene is 160x90 unless --size is given, and only the header of footage is read.
 
 Examples:
   afterimage trace -e motion-blur

@@ -18,7 +18,7 @@ use crate::{
         play::{self, Desktop},
     },
     media::{FrameReader, FrameWriter, MediaError, Video},
-    scene::SceneKind,
+    scene::{Moment, SceneKind},
     sync::{Event, Trace},
 };
 
@@ -37,7 +37,7 @@ pub(super) struct Subject {
     video: Video,
     /// The frames that were asked for, which are all shown.
     frames: Option<u64>,
-    /// Whether to go on to the wrap-around, a longer ring and a reset.
+    /// Whether to go on to the wrap-around, and then through the changes that a live run can have.
     thorough: bool,
     /// Where to open a window, if the loop is that of `play`.
     desktop: Option<Desktop>,
@@ -112,17 +112,21 @@ impl Subject {
             }
         }
         if self.thorough {
-            if lengthen_ring(&mut run)? {
-                run.step()?;
-                timeline.add_frame(end, Some("the ring grows, as when a parameter changes"), trace.take());
-            }
             run.pipeline.chain.reset();
             run.step()?;
-            timeline.add_frame(
-                run.position() - 1,
-                Some("the history is reset, as after a cut"),
-                trace.take(),
-            );
+            timeline.add_frame(end, Some("the history is reset, as after a cut"), trace.take());
+            if !options.effects.is_empty() {
+                redo_effects(&mut run)?;
+                timeline.add_frame(end, Some("the effects start afresh on it, as in a pause"), trace.take());
+            }
+            if lengthen_ring(&mut run)? {
+                run.step()?;
+                timeline.add_frame(
+                    end + 1,
+                    Some("the ring grows, as when a parameter changes"),
+                    trace.take(),
+                );
+            }
         }
         run.drain()?;
         run.finish()?;
@@ -151,6 +155,18 @@ fn lengthen_ring(FrameLoop { frames, pipeline, .. }: &mut FrameLoop) -> Result<b
         frames.submit(|recorder, _| pipeline.chain.input(recorder)?.set_length(recorder, length + 1))?;
     }
     Ok(grows)
+}
+
+/// Switches each effect off and on, and runs them with no new input, whose barriers could mask theirs.
+fn redo_effects(FrameLoop { frames, pipeline, .. }: &mut FrameLoop) -> Result<()> {
+    let count: usize = pipeline.chain.effects().len();
+    for index in 0..count {
+        pipeline.chain.set_enabled(index, false);
+        pipeline.chain.set_enabled(index, true);
+    }
+    frames.submit(|recorder, _| {
+        pipeline.record_effects(recorder, Moment { time: 0.0, interval: 0.0, cut: false })
+    })
 }
 
 /// Endless blank footage, and an output that keeps nothing.
