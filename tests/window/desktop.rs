@@ -2,9 +2,8 @@
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader},
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -20,9 +19,11 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-use crate::screenshot::Screenshot;
+use crate::{
+    screenshot::Screenshot,
+    xvfb::{self, Process, SCREEN},
+};
 
-pub const SCREEN: [u32; 2] = [1280, 800];
 const WAYLAND_SOCKET: &str = "wayland-test";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,15 +33,6 @@ pub enum Server {
     HeadlessWayland,
     /// Weston in an X11 window, which its one client fills. So that can be resized, typed at and seen.
     NestedWayland,
-}
-
-/// A process that does not outlive its test.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
 }
 
 pub struct Desktop {
@@ -70,15 +62,7 @@ impl Desktop {
     pub fn start(server: Server) -> Self {
         let mut desktop = Self { server, processes: Vec::new(), x11: None, folder: TempDir::new().unwrap() };
         if server != Server::HeadlessWayland {
-            let screen: String = format!("{}x{}x24", SCREEN[0], SCREEN[1]);
-            // It finds a free display and prints its number. Keys do not repeat, however late they are released.
-            let arguments =
-                ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-r", "-screen", "0", &screen];
-            let mut xvfb =
-                spawn(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()));
-            let mut number = String::new();
-            BufReader::new(xvfb.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-            let display: String = format!(":{}", number.trim());
+            let (xvfb, display) = xvfb::start().expect("cannot run Xvfb");
             desktop.processes.push(xvfb);
             desktop.x11 = Some((display.clone(), RustConnection::connect(Some(&display)).unwrap().0));
             // Out of the way, because Weston draws it among the pixels.

@@ -1,9 +1,10 @@
 //! The keys, and the demos.
 
 use crate::{
-    desktop::{Desktop, SCREEN, Server},
+    desktop::{Desktop, Server},
     screenshot::Screenshot,
     session::{AFTERIMAGE, BY_HAND, SIDEBAR, figure},
+    xvfb::SCREEN,
 };
 
 #[test]

@@ -7,6 +7,8 @@
 
 #[path = "../common/gpu.rs"]
 mod gpu;
+#[path = "../common/xvfb.rs"]
+mod xvfb;
 
 mod desktop;
 mod display;

@@ -9,8 +9,9 @@ use std::{
 };
 
 use crate::{
-    desktop::{Desktop, Process, eventually, spawn},
+    desktop::{Desktop, eventually, spawn},
     screenshot::{Rgb, Screenshot},
+    xvfb::Process,
 };
 
 pub const AFTERIMAGE: &str = env!("CARGO_BIN_EXE_afterimage");
