@@ -114,7 +114,7 @@ impl Effect for Textbook {
     type State = Pass;
 
     fn start() -> Pass {
-        bench_pass!("textbook").reading_light().with_rows(2)
+        bench_pass!("textbook").with_rows(2)
     }
 
     fn history(&self) -> u32 {
@@ -218,8 +218,8 @@ impl Running {
             }
             let mut effects = |recorder: &mut Recorder<'_>| {
                 let started = Instant::now();
-                self.chain
-                    .record(recorder, &frame, &mut self.result)
+                recorder
+                    .untimed(|recorder| self.chain.record(recorder, &frame, &mut self.result))
                     .map(|()| self.recording.push(started.elapsed()))
             };
             if frame.motion.is_some() { recorder.pass("effects", effects) } else { effects(recorder) }

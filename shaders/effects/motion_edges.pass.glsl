@@ -17,12 +17,13 @@ bool compare(ivec2 pixel) {
 // Five pixels want each comparison, so a workgroup makes it once for all of them.
 #define PREPARES_TILE
 const int STRIDE = TILE_WIDTH + 2, CELLS = STRIDE * (TILE_HEIGHT + 2);
-shared bool compared[CELLS];
+shared bool compared[CELLS + INVOCATIONS];
 
 void prepare_tile() {
     [[unroll]] for (int first = 0; first < CELLS; first += INVOCATIONS) {
-        int cell = first + int(gl_LocalInvocationIndex);
-        if (cell < CELLS) compared[cell] = compare(tile_origin() - 1 + ivec2(cell % STRIDE, cell / STRIDE));
+        // With no branch here, all of an invocation's fetches are in flight together.
+        uint cell = first + gl_LocalInvocationIndex, place = min(cell, CELLS - 1);
+        compared[cell] = compare(tile_origin() - 1 + ivec2(place % STRIDE, place / STRIDE));
     }
 }
 
@@ -37,6 +38,7 @@ bool changed(ivec2 pixel) {
 vec4 effect(ivec2 pixel) {
     vec4 present = encoded(0, pixel);
     const ivec2 right = ivec2(1, 0), down = ivec2(0, 1);
-    bool edge = changed(pixel) && !all(bvec4(changed(pixel - right), changed(pixel + right), changed(pixel - down), changed(pixel + down)));
+    bvec4 around = bvec4(changed(pixel - right), changed(pixel + right), changed(pixel - down), changed(pixel + down));
+    bool edge = all(bvec2(changed(pixel), !all(around)));
     return encoded_to_target(vec4(mix(present.rgb, params.color, edge ? params.strength : 0.0), present.a));
 }

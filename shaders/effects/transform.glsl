@@ -31,7 +31,7 @@ Steps one_more(Steps steps, Transform transform) {
 
 // 0 at the frame's centre and 1 at its corner pixels.
 float radius(vec2 from_centre, ivec2 size) {
-    return length(from_centre) / max(length(vec2(size - 1) * 0.5), 0.5);
+    return sqrt(dot(from_centre, from_centre) * (4.0 / max(dot(vec2(size - 1), vec2(size - 1)), 1.0)));
 }
 
 // Where `pixel` was before the picture moved.

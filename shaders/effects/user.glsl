@@ -16,6 +16,7 @@ struct Params {
 #define finite afterimage_finite
 #define encode afterimage_encode
 #define decode afterimage_decode
+#define whole afterimage_whole
 #define recall afterimage_recall
 #define remember afterimage_remember
 #define ROWS afterimage_ROWS
@@ -69,6 +70,7 @@ vec4 afterimage_finish(vec4 result, ivec2 pixel) {
 #undef finite
 #undef encode
 #undef decode
+#undef whole
 #undef recall
 #undef remember
 #undef ROWS

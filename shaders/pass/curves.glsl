@@ -12,11 +12,11 @@ vec3 srgb_encode(vec3 l) {
     return mix(1.055 * pow(l, vec3(1.0 / 2.4)) - 0.055, l * 12.92, lessThanEqual(l, vec3(0.0031308)));
 }
 
-// On a CPU pow() costs more than reading the frame. These minimax polynomials are within a hundredth
+// pow() costs more than reading the frame. These minimax polynomials are within a fiftieth
 // of an 8-bit code.
 vec3 srgb_decode_8(vec3 e) {
-    vec3 curve = 0.00087655569 + e * (0.034344638 + e * (0.49977284 + e * (0.76434819 + e * (-0.52477285 + e * (0.30683048 - e * 0.081399841)))));
-    return mix(curve, e * (1.0 / 12.92), lessThanEqual(e, vec3(0.04045)));
+    vec3 d = clamp(e - 0.04045, 0.0, 1.0);
+    return e * (1.0 / 12.92) + d * (0.00070864815 + d * (0.59633493 + d * (0.6208343 + d * (-0.29023368 + d * 0.086542921))));
 }
 
 vec3 srgb_encode_8(vec3 l) {

@@ -83,11 +83,17 @@ vec4 light(int age, ivec2 pixel) {
     return ALPHA == STRAIGHT ? vec4(v.rgb * v.a, v.a) : v;
 }
 
+// roundEven(), for values up to 2^22. A GPU adds eight times as fast as it rounds.
+vec4 whole(vec4 v) {
+    precise vec4 rounded = (v + 12582912.0) - 12582912.0;
+    return rounded;
+}
+
 vec4 encoded_to_target(vec4 e) {
     e = clamp(e, 0.0, 1.0);
     if (TARGET == FLOAT_TARGET) return decode(CURVE, e);
     // Rounding here, not in the hardware, gives the same code in both stages and on every device.
-    e = roundEven(e * TARGET_MAX_CODE) / TARGET_MAX_CODE;
+    e = whole(e * TARGET_MAX_CODE) * (1.0 / TARGET_MAX_CODE);
     return TARGET == SRGB_TARGET ? decode(SRGB, e) : e;
 }
 

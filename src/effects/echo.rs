@@ -48,19 +48,30 @@ params! {
 /// The pass and the weights of [`Echo`].
 pub struct EchoState {
     pass: Pass,
+    /// For ghosts that a sampler filters.
+    filtering: Pass,
     table: Table<{ 4 * MAX_HISTORY as usize }>,
     ghosts: Vec<[f32; 4]>,
 }
 
+/// The shader's `MOVEMENT`.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Movement {
+    Still,
+    /// Filtered in the shader. A sampler's weights have only 8 bits, which is enough for the 50 dB that
+    /// turned and zoomed pictures are held to, but not for the one code that these are.
+    Shifted,
+    Turned,
+    Twisted,
+}
+
 impl Echo {
-    /// The shader's `MOVEMENT`.
-    fn movement(&self) -> u32 {
+    fn movement(&self) -> Movement {
         match self.transform {
-            Transform { twist, .. } if twist != 0.0 => 3,
-            // A sampler's weights have only 8 bits. That is enough for the 50 dB that turned and
-            // zoomed pictures are held to, but not for the one code that shifted ones are.
-            Transform { zoom, rotate, .. } if (zoom, rotate) != (1.0, 0.0) => 2,
-            _ => self.transform.moves().into(),
+            Transform { twist, .. } if twist != 0.0 => Movement::Twisted,
+            Transform { zoom, rotate, .. } if (zoom, rotate) != (1.0, 0.0) => Movement::Turned,
+            _ if self.transform.moves() => Movement::Shifted,
+            _ => Movement::Still,
         }
     }
 }
@@ -71,8 +82,8 @@ impl Effect for Echo {
     type State = EchoState;
 
     fn start() -> EchoState {
-        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).reading_light().with_rows(2);
-        EchoState { pass, table: Table::default(), ghosts: Vec::new() }
+        let pass = || built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).with_rows(2);
+        EchoState { pass: pass(), filtering: pass().decoding_in_sampler(), table: Table::default(), ghosts: Vec::new() }
     }
 
     fn adds_colour(&self) -> bool { !self.tint.is_empty() }
@@ -121,8 +132,9 @@ fn history(&self) -> u32 {
             mean_scale: state.ghosts.iter().map(|ghost| f64::from(ghost[3])).sum::<f64>().recip() as f32,
         };
         let first: u32 = if self.count > 4 { self.count % 4 } else { self.count };
-        let variants = [self.operator as u32, self.movement(), (self.gray > 0.0).into(), first, (self.count > first).into()];
-        let pass = state.pass.prepare(job, variants)?;
+        let variants = [self.operator as u32, self.movement() as u32, (self.gray > 0.0).into(), first, (self.count > first).into()];
+        let pass: &mut Pass = if self.movement() >= Movement::Turned { &mut state.filtering } else { &mut state.pass };
+        let pass = pass.prepare(job, variants)?;
         let table = state.table.update(recorder, ring, state.ghosts.as_flattened())?;
         pass.record(recorder, &params, &[table]);
         Ok(())

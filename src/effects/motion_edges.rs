@@ -23,7 +23,7 @@ impl Effect for MotionEdges {
     type State = Pass;
 
     fn start() -> Pass {
-        built_in!(Self::NAME, "effects/motion_edges").with_rows(2)
+        built_in!(Self::NAME, "effects/motion_edges").with_rows(4)
     }
 
     fn adds_colour(&self) -> bool { true }

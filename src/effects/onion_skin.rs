@@ -55,7 +55,7 @@ impl Effect for OnionSkin {
 
     fn start() -> OnionSkinState {
         let pass = built_in!(Self::NAME, "effects/onion_skin", SAMPLED_IMAGE, STORAGE_IMAGE);
-        OnionSkinState { pass: pass.reading_light().with_rows(2), trail: Feedback::default() }
+        OnionSkinState { pass: pass.with_rows(2), trail: Feedback::default() }
     }
 
     fn history(&self) -> u32 {

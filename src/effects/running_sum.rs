@@ -20,11 +20,7 @@ pub(super) struct RunningSum {
 
 impl RunningSum {
     pub(super) fn new(name: &'static str) -> Self {
-        Self {
-            pass: built_in!(name, "effects/running_sum", STORAGE_IMAGE).reading_light(),
-            sums: None,
-            summed: None,
-        }
+        Self { pass: built_in!(name, "effects/running_sum", STORAGE_IMAGE), sums: None, summed: None }
     }
 
     /// Averages the newest `count` frames, which are not floats.

@@ -133,7 +133,7 @@ fn compile(path: &Path) -> Result<Compiled> {
         let bindings = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::STORAGE_IMAGE];
         // SAFETY: the compiler accepted the shader, and the interface declares these bindings.
         let pass = unsafe { Pass::new(Shader::NAME, shader, bindings) };
-        Ok(Compiled { pass: pass.reading_light().with_rows(2), feeds_back })
+        Ok(Compiled { pass: pass.with_rows(2), feeds_back })
     };
     // The compiler is the judge of whether `previous` is called: without it, such a shader fails.
     attempt(false).or_else(|_| attempt(true)).map_err(|error| match error {

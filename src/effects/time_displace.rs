@@ -73,7 +73,7 @@ impl Effect for TimeDisplace {
     type State = TimeDisplaceState;
 
     fn start() -> TimeDisplaceState {
-        let pass = built_in!(Self::NAME, "effects/time_displace", COMBINED_IMAGE_SAMPLER).reading_light().with_rows(2);
+        let pass = built_in!(Self::NAME, "effects/time_displace", COMBINED_IMAGE_SAMPLER).with_rows(2);
         TimeDisplaceState { pass, map: GrayImage::default() }
     }
 

@@ -17,7 +17,7 @@ pub(super) struct WeightedMean {
 impl WeightedMean {
     pub(super) fn new(name: &'static str) -> Self {
         Self {
-            pass: built_in!(name, "effects/weighted_mean", UNIFORM_BUFFER).reading_light().with_rows(2),
+            pass: built_in!(name, "effects/weighted_mean", UNIFORM_BUFFER).with_rows(2),
             table: Table::default(),
         }
     }

@@ -45,6 +45,14 @@ impl<'a> Recorder<'a> {
         self.stopwatch = Some(stopwatch);
     }
 
+    /// Runs `record` without timing its passes, whose timestamps would add to an enclosing pass's time.
+    pub fn untimed<T>(&mut self, record: impl FnOnce(&mut Self) -> T) -> T {
+        let stopwatch: Option<&'a mut dyn Stopwatch> = self.stopwatch.take();
+        let result: T = record(self);
+        self.stopwatch = stopwatch;
+        result
+    }
+
     /// Records one barrier.
     pub fn barrier(&mut self, barrier: Barrier<'_>) {
         self.record(barrier, None);

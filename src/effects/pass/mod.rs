@@ -49,7 +49,7 @@ pub struct Pass {
     name: &'static str,
     shader: PassShader,
     bindings: &'static [vk::DescriptorType],
-    reads_light: bool,
+    decodes_in_sampler: bool,
     rows: u32,
     /// The format is that of the attachment, or `None` in the compute stage.
     pipelines: HashMap<(Option<vk::Format>, Constants), Pipeline>,
@@ -77,12 +77,15 @@ impl Pass {
         shader: PassShader,
         bindings: &'static [vk::DescriptorType],
     ) -> Self {
-        Self { name, shader, bindings, reads_light: false, rows: 1, pipelines: HashMap::new() }
+        Self { name, shader, bindings, decodes_in_sampler: false, rows: 1, pipelines: HashMap::new() }
     }
 
-    /// Lets the hardware decode 8-bit frames, which is faster if the shader calls `light()`.
-    pub fn reading_light(self) -> Self {
-        Self { reads_light: true, ..self }
+    /// Has the sampler decode 8-bit frames in the compute stage too, as it does in the fragment stage.
+    ///
+    /// That suits a shader that filters, or reads the same texels many times. One that streams frames
+    /// from memory is faster without, because NVIDIA's samplers fetch sRGB texels at half the rate.
+    pub fn decoding_in_sampler(self) -> Self {
+        Self { decodes_in_sampler: true, ..self }
     }
 
     /// Has each compute invocation on a GPU cover several rows, which is faster if the shader reads
@@ -104,7 +107,8 @@ impl Pass {
         let software: bool = ring.context().is_software();
         let srgb_8: bool = frames.format.srgb().is_some() && frames.transfer == Transfer::Srgb;
         // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
-        let hardware_decodes: bool = srgb_8 && self.reads_light && frames.light == Light::Linear && !software;
+        let hardware_decodes: bool =
+            srgb_8 && frames.light == Light::Linear && !software && (self.decodes_in_sampler || !compute);
         let rows: u32 = if software { 1 } else { self.rows };
 
         let mut constants: Constants = [0; _];
@@ -112,7 +116,7 @@ impl Pass {
         constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
         constants[7] = rows;
         constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
-        if software && srgb_8 && f32::from_bits(constants[6]) == 255.0 {
+        if srgb_8 && !hardware_decodes && f32::from_bits(constants[6]) == 255.0 {
             constants[0] = interface::SRGB_FOR_8_BITS;
         }
         let format: Option<vk::Format> = (!compute).then(|| job.output.view().format);

@@ -72,8 +72,8 @@ impl Effect for VelocityBlur {
             built_in!(Self::NAME, "effects/velocity_gather", SAMPLED_IMAGE, SAMPLED_IMAGE, SAMPLED_IMAGE);
         VelocityBlurState {
             copy: built_in!(Self::NAME, "effects/copy"),
-            simple: simple.reading_light(),
-            gather: gather.reading_light(),
+            simple: simple.decoding_in_sampler(),
+            gather: gather.decoding_in_sampler(),
             tiles: None,
             copies_still_tiles: true,
         }
