@@ -105,6 +105,10 @@ impl Desktop {
             .then_some(active)
     }
 
+    pub fn has_no_client(&self) -> bool {
+        self.server != Server::X11 || self.focused_window().is_none()
+    }
+
     pub fn title(&self, window: Window) -> String {
         String::from_utf8(self.property(window, "_NET_WM_NAME").map(|name| name.value).unwrap_or_default())
             .unwrap()

@@ -100,7 +100,6 @@ fn each_demo_shows_its_effect_right_of_the_middle() {
         session.see(name, |screen| screen.size() == [320, 180] && has_line(screen));
         assert!(session.command_with(&format!("-e {name}")).ends_with("--split"));
         assert!(session.quit().contains(&format!("\n  {name} ")), "{name} never ran");
-        crate::desktop::eventually(|| desktop.focused_window().is_none().then_some(()));
     }
     let session = desktop
         .run(desktop.command(env!("CARGO_BIN_EXE_onion-skin")).args(["--frames", "2", "--device", "0"]));

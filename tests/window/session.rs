@@ -52,6 +52,8 @@ impl Desktop {
     }
 
     pub fn run(&self, command: &mut Command) -> Session<'_> {
+        // The window of an earlier run must not be taken for this one's.
+        eventually(|| self.has_no_client().then_some(())).unwrap();
         let log = File::create(self.path("messages")).unwrap();
         Session {
             desktop: self,

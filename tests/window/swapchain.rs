@@ -32,16 +32,27 @@ fn survives_200_random_resizes(server: Server) {
     session.see("the panel", |screen| screen.count(0..100, 0..10, [23, 25, 31]) == 1000);
     session.press("Tab");
     let (window, mut random) = (session.window(), TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    for round in 0..200 {
-        let size: [u32; 2] = [400, 300].map(|span| 130 + random.next_u32() % span);
-        desktop.resize(window, size);
-        // Some are overtaken by the next, as when an edge is dragged.
-        if round % 4 != 0 {
-            session.see(&format!("a picture that fits {size:?}"), |screen| is_letterboxed(screen, size));
+    let mut shown: Vec<u32> = Vec::new();
+    let mut resize = || loop {
+        let size @ [width, height] = [400, 300].map(|span| 130 + random.next_u32() % span);
+        // Otherwise a picture that was drawn for an earlier size could pass for this one's.
+        let across: u32 = width.min(height * 16 / 9);
+        if shown.iter().rev().take(2).all(|earlier| earlier.abs_diff(across) > 16) {
+            shown.push(across);
+            desktop.resize(window, size);
+            break size;
         }
+    };
+    for round in 0..200 {
+        // Some follow another at once, as when an edge is dragged.
+        if round % 4 == 0 {
+            resize();
+        }
+        let size: [u32; 2] = resize();
+        session.see(&format!("a picture that fits {size:?}"), |screen| is_letterboxed(screen, size));
     }
     let messages: String = session.quit();
-    assert!(figure(&messages, "swapchains made") >= 150.0, "{messages}");
+    assert!(figure(&messages, "swapchains made") > 200.0, "{messages}");
     assert!(figure(&messages, "replaced but not yet freed") <= 8.0, "{messages}");
 }
 
@@ -118,8 +129,17 @@ fn closing_in_mid_frame_is_clean() {
         }
         desktop.close(session.window());
         session.ends_with(0);
-        crate::desktop::eventually(|| desktop.focused_window().is_none().then_some(()));
     }
+}
+
+#[test]
+fn a_window_that_another_program_destroys_ends_the_run() {
+    let desktop = Desktop::start(Server::X11);
+    desktop.write_clip("gray.y4m", "60:1", &[200; 30]);
+    let session = desktop.play("gray.y4m");
+    session.see_gray(200);
+    desktop.xdotool(&format!("windowclose {}", session.window()));
+    session.ends_with(0);
 }
 
 fn recovers_from_out_of_date_and_suboptimal(server: Server) {

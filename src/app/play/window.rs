@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use ash::vk;
 use winit::{
-    dpi::LogicalSize,
+    dpi::{LogicalSize, PhysicalSize},
     event::{ElementState, WindowEvent},
     event_loop::ActiveEventLoop,
     window::{Fullscreen, Window},
@@ -22,6 +22,7 @@ use super::{
     snapshot,
 };
 use crate::{
+    Error,
     app::{device::DeviceOptions, input::Input, options::PipelineOptions},
     effects::AnyEffect,
     host::{Frames, Gpu},
@@ -60,6 +61,9 @@ pub(super) struct Viewer {
     panel: Panel,
     egui: egui_winit::State,
     window: Arc<Window>,
+    /// In pixels. It is kept from events, because winit panics if it is asked about a destroyed X11 window.
+    size: vk::Extent2D,
+    opened: Instant,
     /// While a redraw is awaited nothing plays, so a compositor that stops asking for frames stops the work.
     awaits_redraw: bool,
     /// When the panel wants to be drawn again, if it does.
@@ -86,14 +90,17 @@ impl Viewer {
             log::warn!("passes are not timed: {error}");
         }
         let (context, root) = (egui::Context::default(), egui::ViewportId::ROOT);
+        let scale = window.scale_factor() as f32;
         let viewer = Self {
             frames,
             player: Player::new(gpu, options, input, opened, effects)?,
             painter: Painter::new(gpu.context(), swapchain.format())?,
             panel: Panel::new(&context, &gpu.adapter().name, panel),
-            egui: egui_winit::State::new(context, root, &window, None, None, Some(GLYPH_ATLAS_SIDE)),
+            egui: egui_winit::State::new(context, root, &window, Some(scale), None, Some(GLYPH_ATLAS_SIDE)),
             swapchain,
+            size: extent(window.inner_size()),
             window,
+            opened,
             // The first drawing lays out the panel, which tells a scene its size.
             awaits_redraw: true,
             repaint_at: None,
@@ -118,6 +125,7 @@ impl Viewer {
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closed = true,
+            WindowEvent::Resized(size) => self.size = extent(*size),
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             WindowEvent::DroppedFile(path) => self.act(Action::Open(path.clone()))?,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
@@ -142,8 +150,7 @@ impl Viewer {
         if self.awaits_redraw || self.occluded {
             return Ok(None);
         }
-        let winit::dpi::PhysicalSize { width, height } = self.window.inner_size();
-        if width == 0 || height == 0 || self.window.is_minimized() == Some(true) {
+        if self.size.width == 0 || self.size.height == 0 || self.window.is_minimized() == Some(true) {
             return Ok(Some(Instant::now() + MINIMISED_POLL));
         }
         let changed: bool = self.player.advance(&mut self.frames)?;
@@ -186,16 +193,21 @@ impl Viewer {
         self.painter.prepare(&context, &mut output);
         self.egui.handle_platform_output(&self.window, output.platform_output);
 
-        let winit::dpi::PhysicalSize { width, height } = self.window.inner_size();
-        let Self { frames, swapchain, painter, player, window, .. } = self;
+        let Self { frames, swapchain, painter, player, window, size, .. } = self;
         // SAFETY: the frames are always these, on the main queue of the swapchain's device.
-        let presented: bool = unsafe {
-            swapchain.frame(frames, vk::Extent2D { width, height }, |recorder, target| {
+        let outcome = unsafe {
+            swapchain.frame(frames, *size, |recorder, target| {
                 // Only now that a present is certain: on Wayland no redraw comes until it has been shown.
                 window.pre_present_notify();
                 painter.paint(recorder, target, &player.pipeline)
-            })?
+            })
         };
+        // Another program has destroyed the window, and the event that says so is still on its way.
+        if let Err(Error::Vulkan(vk::Result::ERROR_SURFACE_LOST_KHR)) = outcome {
+            self.closed = true;
+            return Ok(());
+        }
+        let presented: bool = outcome?;
         if !presented || self.swapchain.is_stale() {
             self.repaint_at = Some(Instant::now());
         }
@@ -244,7 +256,11 @@ impl Viewer {
     /// The panel's events, as far as the first press of a button. A slider ignores a press whose release
     /// comes in the same frame, as a tap on a touchpad does.
     fn take_input(&mut self) -> egui::RawInput {
-        let mut input: egui::RawInput = self.egui.take_egui_input(&self.window);
+        let mut input: egui::RawInput = self.egui.egui_input_mut().take();
+        let scale: f32 = egui_winit::pixels_per_point(self.egui.egui_ctx(), &self.window);
+        let points = egui::vec2(self.size.width as f32, self.size.height as f32) / scale;
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        input.time = Some(self.opened.elapsed().as_secs_f64());
         let is_press =
             |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
         if let Some(press) = input.events.iter().position(is_press) {
@@ -262,6 +278,10 @@ impl Viewer {
         let paused: &str = if self.player.is_paused() { " (paused)" } else { "" };
         self.window.set_title(&format!("afterimage: {}{paused}", self.player.name()));
     }
+}
+
+fn extent(PhysicalSize { width, height }: PhysicalSize<u32>) -> vk::Extent2D {
+    vk::Extent2D { width, height }
 }
 
 /// Room for the picture at its own size and for the panel, as far as the screen allows.
