@@ -183,6 +183,7 @@ impl Player {
         let is_due = |player: &Self| player.next_frame_due().is_some_and(|due| due <= Instant::now());
         if is_due(self) {
             self.catch_up(started)?;
+            changed |= self.ended;
         }
         let mut ran: bool = false;
         while is_due(self) && (!ran || started.elapsed() < TURN) {
