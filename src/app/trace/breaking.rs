@@ -24,17 +24,21 @@ pub(super) fn run(
     name: &str,
     only: Option<Scope>,
 ) -> Result<ExitCode> {
+    // The timer adds barriers of its own on a software device, which would mask ours.
     let device = DeviceOptions { validate: true, stats: false, ..device.clone() };
-    ensure!(
-        device.instance()?.sees_hazards(),
-        "--break needs a newer validation layer, because this one would miss the hazard; install the \
-         Vulkan SDK or conda-forge's vulkan-validation-layers, and point VK_LAYER_PATH at it"
-    );
-    let intact: Timeline = subject.record(&device, Trace::default())?;
+    let sees_hazards: Result<bool> = device.instance().map(|instance| instance.sees_hazards());
+    // A wrong name is a mistake whatever layer there is.
+    let validate: bool = matches!(sees_hazards, Ok(true));
+    let intact: Timeline = subject.record(&DeviceOptions { validate, ..device.clone() }, Trace::default())?;
     let names: Vec<&str> = intact.barrier_names();
     let chosen = choose("barrier", name, &names)
         .map_err(|message| Usage(format!("{message} (--list prints those of this pipeline)")))?;
     let name: &str = names[chosen];
+    ensure!(
+        sees_hazards?,
+        "--break needs a newer validation layer, because this one would miss the hazard; install the \
+         Vulkan SDK or conda-forge's vulkan-validation-layers, and point VK_LAYER_PATH at it"
+    );
     // A report proves something only if there is none while the barrier is whole.
     device.verdict()?;
 
