@@ -33,7 +33,7 @@ need_packages() {
 need_basics() {
     have cargo || PATH=$HOME/.cargo/bin:$PATH
     have cargo || fail "Rust is missing; install it from https://rustup.rs and run this again"
-    local packages=(g++ glslc libshaderc-dev libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6)
+    local packages=(g++ glslc libshaderc-dev libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
     compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null ||
         packages+=(mesa-vulkan-drivers)
     need_packages "${packages[@]}"

@@ -1,6 +1,6 @@
 //! Keeps the tables and the diagram of `docs/synchronization.md` equal to the trace.
 //!
-//! A comment in the page says what the table after it holds. `AFTERIMAGE_REWRITE=1` rewrites them.
+//! A comment in the page says what the table after it holds. `UPDATE_DOCS=1` rewrites them.
 
 use std::{collections::BTreeSet, fs};
 
@@ -48,14 +48,14 @@ fn the_page_is_true_to_the_trace() {
         .find_map(|line| line.strip_prefix("afterimage trace ")?.strip_suffix(&format!(" > {DIAGRAM}")));
     let diagram: String = writer.program.text(drawing.expect("the page gives the diagram's command"));
     for (file, wanted) in [(PAGE, &page), (DIAGRAM, &diagram)] {
-        if std::env::var_os("AFTERIMAGE_REWRITE").is_some() {
+        if std::env::var_os("UPDATE_DOCS").is_some() {
             fs::write(file, wanted).unwrap();
         }
         let found: String = fs::read_to_string(file).unwrap();
         let difference = found.lines().zip(wanted.lines()).find(|(found, wanted)| found != wanted);
         assert!(
             found.lines().eq(wanted.lines()),
-            "{file} is out of date; run this with AFTERIMAGE_REWRITE=1. {difference:#?}"
+            "{file} is out of date; run this with UPDATE_DOCS=1. {difference:#?}"
         );
     }
 }
