@@ -67,9 +67,15 @@ impl Effect for ChannelDelay {
         Preset { name: "prism", settings: "" },
         Preset { name: "classic", settings: "gray=true,motion=true,input-mix=0" },
         Preset { name: "reverse", settings: "red=4,blue=0,gray=true,motion=true,input-mix=0" },
-        Preset { name: "subtle", settings: "green=1,blue=2,gray=true,motion=true,blend=add,intensity=0.5,input-mix=0" },
+        Preset {
+            name: "subtle",
+            settings: "green=1,blue=2,gray=true,motion=true,blend=add,intensity=0.5,input-mix=0",
+        },
         Preset { name: "extreme", settings: "green=4,blue=8,motion=true,blend=add,input-mix=0" },
-        Preset { name: "rgb-trails", settings: "green=3,blue=6,motion=true,blend=screen,intensity=0.8,input-mix=0" },
+        Preset {
+            name: "rgb-trails",
+            settings: "green=3,blue=6,motion=true,blend=screen,intensity=0.8,input-mix=0",
+        },
         Preset { name: "strobe", settings: "green=0,blue=1,motion=true,blend=difference,input-mix=0" },
     ];
     type State = Pass;
@@ -78,9 +84,11 @@ impl Effect for ChannelDelay {
         built_in!(Self::NAME, "effects/channel_delay").with_rows(2)
     }
 
-    fn adds_colour(&self) -> bool { true }
+    fn adds_colour(&self) -> bool {
+        true
+    }
 
-fn history(&self) -> u32 {
+    fn history(&self) -> u32 {
         self.red.max(self.green).max(self.blue).saturating_add(1)
     }
 
@@ -103,7 +111,8 @@ fn history(&self) -> u32 {
         }
         let params = Params {
             delays: [self.red, self.green, self.blue],
-            smoothing_distance: (self.smoothing * f64::from(job.input.desc().extent.height) / 100.0).ceil() as u32,
+            smoothing_distance: (self.smoothing * f64::from(job.input.desc().extent.height) / 100.0).ceil()
+                as u32,
             gains: [self.red_gain, self.green_gain, self.blue_gain].map(|gain| gain as f32),
             smoothing: self.smoothing as f32,
             threshold: self.threshold as f32,
@@ -111,8 +120,13 @@ fn history(&self) -> u32 {
             intensity: self.intensity as f32,
             exponent: (1.0 - self.fade / 2.0) as f32,
         };
-        let variants =
-            [self.gray.into(), self.motion.into(), (self.smoothing > 0.0).into(), self.blend as u32, (self.fade > 0.0).into()];
+        let variants = [
+            self.gray.into(),
+            self.motion.into(),
+            (self.smoothing > 0.0).into(),
+            self.blend as u32,
+            (self.fade > 0.0).into(),
+        ];
         pass.prepare(job, variants)?.record(recorder, &params, &[]);
         Ok(())
     }

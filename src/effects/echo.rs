@@ -83,12 +83,19 @@ impl Effect for Echo {
 
     fn start() -> EchoState {
         let pass = || built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).with_rows(2);
-        EchoState { pass: pass(), filtering: pass().decoding_in_sampler(), table: Table::default(), ghosts: Vec::new() }
+        EchoState {
+            pass: pass(),
+            filtering: pass().decoding_in_sampler(),
+            table: Table::default(),
+            ghosts: Vec::new(),
+        }
     }
 
-    fn adds_colour(&self) -> bool { !self.tint.is_empty() }
+    fn adds_colour(&self) -> bool {
+        !self.tint.is_empty()
+    }
 
-fn history(&self) -> u32 {
+    fn history(&self) -> u32 {
         self.count.saturating_mul(self.spacing).saturating_add(1)
     }
 
@@ -97,8 +104,9 @@ fn history(&self) -> u32 {
     }
 
     fn needs(&self, frames: FrameDesc) -> Option<&'static str> {
-        (self.operator == EchoOperator::Behind && frames.alpha == Alpha::Opaque)
-            .then_some("with operator=behind needs frames with alpha, and these are opaque; try operator=lighten")
+        (self.operator == EchoOperator::Behind && frames.alpha == Alpha::Opaque).then_some(
+            "with operator=behind needs frames with alpha, and these are opaque; try operator=lighten",
+        )
     }
 
     fn record(&self, state: &mut EchoState, recorder: &mut Recorder<'_>, job: Job<'_>) -> Result<()> {
@@ -113,7 +121,8 @@ fn history(&self) -> u32 {
             mean_scale: f32,
         }
         let (ring, frames) = (job.input, job.input.desc());
-        let in_light = |tint: &Rgb| if frames.light == Light::Linear { tint.linear() } else { tint.encoded() };
+        let in_light =
+            |tint: &Rgb| if frames.light == Light::Linear { tint.linear() } else { tint.encoded() };
         let mut tints = self.tint.iter().map(in_light).cycle();
         let mut weight: f64 = 1.0;
         state.ghosts.clear();
@@ -132,8 +141,15 @@ fn history(&self) -> u32 {
             mean_scale: state.ghosts.iter().map(|ghost| f64::from(ghost[3])).sum::<f64>().recip() as f32,
         };
         let first: u32 = if self.count > 4 { self.count % 4 } else { self.count };
-        let variants = [self.operator as u32, self.movement() as u32, (self.gray > 0.0).into(), first, (self.count > first).into()];
-        let pass: &mut Pass = if self.movement() >= Movement::Turned { &mut state.filtering } else { &mut state.pass };
+        let variants = [
+            self.operator as u32,
+            self.movement() as u32,
+            (self.gray > 0.0).into(),
+            first,
+            (self.count > first).into(),
+        ];
+        let pass: &mut Pass =
+            if self.movement() >= Movement::Turned { &mut state.filtering } else { &mut state.pass };
         let pass = pass.prepare(job, variants)?;
         let table = state.table.update(recorder, ring, state.ghosts.as_flattened())?;
         pass.record(recorder, &params, &[table]);

@@ -5,20 +5,31 @@
 
 mod any;
 mod chain;
+mod channel_delay;
+mod echo;
 mod effect;
 mod feedback;
 mod gray_image;
 mod job;
+mod median;
 mod motion;
+mod motion_blur;
+mod motion_edges;
+mod motion_extract;
+mod onion_skin;
 pub mod params;
 mod pass;
 mod rate;
 mod running_sum;
+#[cfg(feature = "glsl")]
+mod shader;
 mod shutter;
 mod spec;
 mod split;
 mod table;
+mod time_displace;
 mod transform;
+mod velocity_blur;
 mod watched_file;
 mod weighted_mean;
 mod weights;
@@ -39,13 +50,10 @@ pub use split::Split;
 pub use transform::Transform;
 pub use weights::{Shape, Weights};
 
-/// Declares each effect's module, exports its items and lists it in [`all`].
+/// Exports each effect's items and lists it in [`all`]. rustfmt would not find a module declared here.
 macro_rules! effects {
     ($($(#[$condition:meta])* $module:ident::$effect:ident,)*) => {
-        $(
-            $(#[$condition])* mod $module;
-            $(#[$condition])* pub use $module::*;
-        )*
+        $($(#[$condition])* pub use $module::*;)*
 
         /// Every effect, with its defaults.
         pub fn all() -> Vec<Box<dyn AnyEffect>> {

@@ -26,9 +26,11 @@ impl Effect for MotionEdges {
         built_in!(Self::NAME, "effects/motion_edges").with_rows(4)
     }
 
-    fn adds_colour(&self) -> bool { true }
+    fn adds_colour(&self) -> bool {
+        true
+    }
 
-fn history(&self) -> u32 {
+    fn history(&self) -> u32 {
         self.delay.saturating_add(1)
     }
 
@@ -46,9 +48,16 @@ fn history(&self) -> u32 {
             threshold: f32,
         }
         // Halfway between two codes, so that rounding in the shader cannot turn a tie into a change.
-        let between_codes = |max_code: f64| -> f64 { ((self.threshold * max_code + 1e-9).floor() + 0.5) / max_code };
-        let threshold: f64 = job.input.desc().format.max_code().map_or(self.threshold, |code| between_codes(code.into()));
-        let params = Params { color: self.color.encoded(), strength: self.strength as f32, delay: self.delay, threshold: threshold as f32 };
+        let between_codes =
+            |max_code: f64| -> f64 { ((self.threshold * max_code + 1e-9).floor() + 0.5) / max_code };
+        let threshold: f64 =
+            job.input.desc().format.max_code().map_or(self.threshold, |code| between_codes(code.into()));
+        let params = Params {
+            color: self.color.encoded(),
+            strength: self.strength as f32,
+            delay: self.delay,
+            threshold: threshold as f32,
+        };
         pass.prepare(job, [])?.record(recorder, &params, &[]);
         Ok(())
     }

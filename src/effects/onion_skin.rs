@@ -81,8 +81,17 @@ impl Effect for OnionSkin {
             renewal: f32,
         }
         let persistence: f64 = self.persistence_for(job.frame.interval);
-        let params =
-            Params { transform: self.transform.constants(), persistence: persistence as f32, renewal: (1.0 - persistence) as f32 };
-        state.trail.record(recorder, &mut state.pass, job, [self.operator as u32, self.transform.moves().into()], &params)
+        let params = Params {
+            transform: self.transform.constants(),
+            persistence: persistence as f32,
+            renewal: (1.0 - persistence) as f32,
+        };
+        state.trail.record(
+            recorder,
+            &mut state.pass,
+            job,
+            [self.operator as u32, self.transform.moves().into()],
+            &params,
+        )
     }
 }

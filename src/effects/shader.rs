@@ -68,9 +68,11 @@ impl Effect for Shader {
         ShaderState::default()
     }
 
-    fn adds_colour(&self) -> bool { true }
+    fn adds_colour(&self) -> bool {
+        true
+    }
 
-fn history(&self) -> u32 {
+    fn history(&self) -> u32 {
         self.frames
     }
 
@@ -98,7 +100,8 @@ fn history(&self) -> u32 {
             recorder.retired().keep((state.running.replace(next), std::mem::take(&mut state.previous)));
         }
         let Compiled { pass, feeds_back } = state.running.as_mut().ok_or_else(no_file)?;
-        let values = [self.p0, self.p1, self.p2, self.p3, self.p4, self.p5, self.p6, self.p7].map(|value| value as f32);
+        let values = [self.p0, self.p1, self.p2, self.p3, self.p4, self.p5, self.p6, self.p7]
+            .map(|value| value as f32);
         let params = Params { values, oldest: self.frames - 1 };
         if *feeds_back {
             return state.previous.record(recorder, pass, job, [0; 2], &params);
@@ -128,7 +131,11 @@ fn compile(path: &Path) -> Result<Compiled> {
 
     let attempt = |feeds_back: bool| -> Result<Compiled> {
         let define: &str = if feeds_back { "#define FEEDS_BACK\n" } else { "" };
-        let interface = Source { path: "interface", shown_as: "afterimage's interface", text: &format!("{define}{INTERFACE}") };
+        let interface = Source {
+            path: "interface",
+            shown_as: "afterimage's interface",
+            text: &format!("{define}{INTERFACE}"),
+        };
         let shader = PassShader::compile_files(&[interface, user])?;
         let bindings = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::STORAGE_IMAGE];
         // SAFETY: the compiler accepted the shader, and the interface declares these bindings.
