@@ -3,20 +3,31 @@
 //!
 //! `cargo bench --bench video -- --help` lists the options. The built program also runs by itself.
 
+mod jobs;
+mod picture;
+mod process;
+mod tables;
+
 use std::{
     env,
     fmt::Write as _,
     fs::{self, File},
     io::Write as _,
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    process::Command,
     thread,
-    time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use tempfile::TempDir;
+
+use self::{
+    jobs::{Job, TAGS, in_linear_light, jobs},
+    picture::{body, luma, psnr},
+    process::{run, speed},
+    tables::Tables,
+};
 
 /// The footage claims this rate, so that one file serves every job.
 const RATE: u32 = 240;
@@ -26,14 +37,7 @@ const DRAWN_FRAMES: u32 = 120;
 const COMPARED_FRAMES: u32 = 48;
 /// Pictures this close differ only in rounding and in how chroma is resampled.
 const SAME_PICTURE_DB: f64 = 48.0;
-/// A job runs three times, unless it has used this much by then.
-const ENOUGH_TIME: Duration = Duration::from_secs(7);
 const ENCODER: &str = "-c:v libx264 -preset veryfast -crf 16";
-
-const TAGS: &str = "setparams=colorspace=bt709:color_trc=iec61966-2-1:color_primaries=bt709:range=tv";
-const TO_LINEAR: &str = "zscale=t=linear,format=gbrpf32le";
-const FROM_LINEAR: &str =
-    "zscale=min=gbr:tin=linear:pin=709:rin=pc:p=709:t=iec61966-2-1:m=709:r=tv,format=yuv420p";
 
 #[derive(Parser)]
 #[command(about = "Times afterimage beside FFmpeg on generated footage")]
@@ -61,17 +65,6 @@ struct Options {
     bench: bool,
 }
 
-/// One thing to do to the Y4M file, in our words and in FFmpeg's.
-struct Job {
-    name: &'static str,
-    ours: String,
-    theirs: String,
-    /// How many input frames make one output frame.
-    step: u32,
-    /// The encoded and the linear peer get the frames divided by these, to keep the run short.
-    shares: [u32; 2],
-}
-
 /// One of FFmpeg's ways to do a job.
 struct Peer<'a> {
     name: &'static str,
@@ -82,93 +75,10 @@ struct Peer<'a> {
     twin: Option<&'a [u8]>,
 }
 
-fn jobs() -> [Job; 3] {
-    let weights =
-        |separator: &str| (1..=16).map(|weight| weight.to_string()).collect::<Vec<_>>().join(separator);
-    [
-        Job {
-            name: "Y4M, mean of 16",
-            ours: "-e motion-blur:frames=16".into(),
-            theirs: "tmix=16".into(),
-            step: 1,
-            shares: [1, 1],
-        },
-        Job {
-            name: "Y4M, 16 weighted",
-            ours: format!("-e motion-blur:weights={}", weights("/")),
-            theirs: format!("tmix=16:weights={}", weights("|")),
-            step: 1,
-            shares: [2, 6],
-        },
-        Job {
-            name: "Y4M, 240 to 60 fps",
-            ours: "--fps 60".into(),
-            theirs: "tmix=4,trim=start_frame=3,framestep=4".into(),
-            step: 4,
-            shares: [1, 1],
-        },
-    ]
-}
-
-fn in_linear_light(filters: &str) -> String {
-    format!("{TAGS},{TO_LINEAR},{filters},{FROM_LINEAR}")
-}
-
-/// Runs commands with each one's output piped to the next. Returns the last one's, if it is wanted.
-fn run(commands: impl IntoIterator<Item = Command>, keep_output: bool) -> Result<Vec<u8>> {
-    let mut children: Vec<Child> = Vec::new();
-    let mut commands = commands.into_iter().peekable();
-    while let Some(mut command) = commands.next() {
-        let input =
-            children.last_mut().and_then(|child| child.stdout.take()).map_or(Stdio::null(), Stdio::from);
-        let output = if keep_output || commands.peek().is_some() { Stdio::piped() } else { Stdio::null() };
-        let child = command.stdin(input).stdout(output).stderr(Stdio::piped()).spawn();
-        children.push(child.with_context(|| format!("cannot run {}", command.get_program().display()))?);
-    }
-    let outputs = children.into_iter().rev().map(Child::wait_with_output).collect::<Result<Vec<_>, _>>()?;
-    if let Some(failed) = outputs.iter().find(|output| !output.status.success()) {
-        let messages = String::from_utf8_lossy(&failed.stderr);
-        let cause = messages.lines().find(|line| line.starts_with("error")).or(messages.lines().next());
-        // FFmpeg starts a line with its source and an address.
-        bail!("{}", cause.and_then(|line| line.rsplit("] ").next()).unwrap_or("it crashed"));
-    }
-    Ok(outputs.into_iter().next().map(|output| output.stdout).unwrap_or_default())
-}
-
-/// Input frames a second in the fastest run.
-fn speed(frames: u32, commands: impl Fn() -> Vec<Command>) -> Result<f64> {
-    let mut times: Vec<Duration> = Vec::new();
-    while times.len() < 3 && times.iter().sum::<Duration>() < ENOUGH_TIME {
-        let start = Instant::now();
-        run(commands(), false)?;
-        times.push(start.elapsed());
-    }
-    Ok(f64::from(frames) / times.iter().min().context("no run")?.as_secs_f64())
-}
-
-/// What follows a Y4M header.
-fn body(y4m: &[u8]) -> &[u8] {
-    y4m.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default()
-}
-
-/// The luma samples of a 4:2:0 Y4M stream. Chroma would mostly show how each program resamples it.
-fn luma(y4m: &[u8], frames: u32) -> Vec<u8> {
-    let frames = body(y4m).chunks((body(y4m).len() / frames as usize).max(1));
-    let planes = frames.filter_map(|frame| frame.strip_prefix(b"FRAME\n"));
-    planes.flat_map(|planes| &planes[..planes.len() / 3 * 2]).copied().collect()
-}
-
-/// It is 0 if the two differ in length.
-fn psnr(a: &[u8], b: &[u8]) -> f64 {
-    let error: u64 = a.iter().zip(b).map(|(&a, &b)| u64::from(a.abs_diff(b)).pow(2)).sum();
-    if a.len() == b.len() { 10.0 * (255.0 * 255.0 * a.len() as f64 / error as f64).log10() } else { 0.0 }
-}
-
 struct Bench {
     options: Options,
     folder: TempDir,
-    table: String,
-    verdicts: String,
+    tables: Tables,
     disagreements: Vec<String>,
 }
 
@@ -221,39 +131,10 @@ impl Bench {
         Ok(file.sync_all()?)
     }
 
-    fn row(
-        &mut self,
-        job: &str,
-        program: &str,
-        frames: u32,
-        speed: &Result<f64>,
-        ours: Option<f64>,
-        picture: &str,
-    ) {
-        let cells: String = match speed {
-            Ok(speed) => {
-                let ratio: String = ours.map(|ours| format!("{:.2}×", ours / speed)).unwrap_or_default();
-                format!("{frames} | {speed:.0} | {ratio} | {picture}")
-            }
-            Err(error) => format!("| unavailable | | {}", error.to_string().replace('|', "/")),
-        };
-        let row = format!("| {job} | {program} | {cells} |\n");
-        eprint!("{row}");
-        self.table += &row;
-    }
-
-    fn judge(&mut self, job: &str, against: &str, ours: f64, theirs: Option<f64>, target: f64) {
-        let result: String = match theirs.map(|theirs| ours / theirs) {
-            Some(ratio) => format!("{ratio:.2}× | {}", if ratio >= target { "met" } else { "**missed**" }),
-            None => "| not measured".to_owned(),
-        };
-        self.verdicts += &format!("| {job} | ≥ {target}× {against} | {result} |\n");
-    }
-
     fn time_y4m(&mut self, job: &Job) -> Result<()> {
         let all: u32 = self.options.frames;
         let ours: f64 = speed(all, || vec![self.afterimage(&format!("in.y4m {} -o -", job.ours))])?;
-        self.row(job.name, "**afterimage**", all, &Ok(ours), None, "");
+        self.tables.row(job.name, "**afterimage**", all, &Ok(ours), None, "");
         let compared: u32 = COMPARED_FRAMES / job.step;
         let [linear, encoded] = ["linear", "encoded"].map(|light| {
             run(
@@ -283,7 +164,7 @@ impl Bench {
             let picture: Vec<u8> = match run([self.filter(device, &filters, COMPARED_FRAMES)], true) {
                 Ok(y4m) => luma(&y4m, compared),
                 Err(error) => {
-                    self.row(job.name, name, frames, &Err(error), None, "");
+                    self.tables.row(job.name, name, frames, &Err(error), None, "");
                     continue;
                 }
             };
@@ -292,7 +173,7 @@ impl Bench {
                 self.disagreements.push(format!("{}, {name}", job.name));
             }
             let theirs = speed(frames, || vec![self.filter(device, &filters, frames)]);
-            self.row(
+            self.tables.row(
                 job.name,
                 name,
                 frames,
@@ -306,8 +187,8 @@ impl Bench {
                 fastest_alike = Some(theirs.max(fastest_alike.unwrap_or(0.0)));
             }
         }
-        self.judge(job.name, "the fastest peer", ours, fastest, 2.0);
-        self.judge(job.name, "the fastest with the same picture", ours, fastest_alike, 4.0);
+        self.tables.judge(job.name, "the fastest peer", ours, fastest, 2.0);
+        self.tables.judge(job.name, "the fastest with the same picture", ours, fastest_alike, 4.0);
         Ok(())
     }
 
@@ -340,15 +221,15 @@ impl Bench {
         })?;
         let name: &str =
             if path.is_some() { "**afterimage**" } else { "**afterimage** between two FFmpeg pipes" };
-        self.row(job, name, frames, &Ok(ours), None, "");
+        self.tables.row(job, name, frames, &Ok(ours), None, "");
 
         let transcode = |filters: &str| {
             speed(frames, || vec![self.ffmpeg(&format!("-i in.mp4 -vf {filters} {ENCODER} theirs.mp4"))])
         };
         let (plain, blurred) = (transcode("null"), transcode(&in_linear_light("tmix=16")));
-        self.row(job, "FFmpeg, no effect", frames, &plain, Some(ours), "");
-        self.row(job, "FFmpeg `tmix`, linear light", frames, &blurred, Some(ours), "");
-        self.judge(job, "FFmpeg with no effect", ours, plain.ok(), 0.9);
+        self.tables.row(job, "FFmpeg, no effect", frames, &plain, Some(ours), "");
+        self.tables.row(job, "FFmpeg `tmix`, linear light", frames, &blurred, Some(ours), "");
+        self.tables.judge(job, "FFmpeg with no effect", ours, plain.ok(), 0.9);
         Ok(())
     }
 
@@ -365,9 +246,7 @@ impl Bench {
             version.split_whitespace().nth(2).unwrap_or("of unknown version"),
         );
         writeln!(report, "```\n{}\n```\n", String::from_utf8_lossy(&devices).trim_end())?;
-        writeln!(report, "| Job | Program | Input frames | Frames a second | Ours ÷ theirs | PSNR, dB |")?;
-        writeln!(report, "| --- | --- | --: | --: | --: | --- |\n{}", self.table)?;
-        write!(report, "| Job | Target | Result | |\n| --- | --- | --: | --- |\n{}", self.verdicts)?;
+        write!(report, "{}", self.tables)?;
         Ok(report)
     }
 }
@@ -381,13 +260,12 @@ fn main() -> Result<()> {
         }
     }
     let folder = TempDir::new_in(&options.scratch)?;
-    let mut bench =
-        Bench { options, folder, table: String::new(), verdicts: String::new(), disagreements: Vec::new() };
+    let mut bench = Bench { options, folder, tables: Tables::default(), disagreements: Vec::new() };
     bench.make_footage().context("cannot make the footage")?;
 
     let frames: u32 = bench.options.frames;
     let copy = speed(frames, || vec![bench.filter("", "null", frames)]);
-    bench.row("Y4M, no effect", "FFmpeg", frames, &copy, None, "");
+    bench.tables.row("Y4M, no effect", "FFmpeg", frames, &copy, None, "");
     jobs().iter().try_for_each(|job| bench.time_y4m(job))?;
     bench.time_mp4()?;
 

@@ -1,16 +1,20 @@
 //! One pipeline serves everything: a source, a change of rate, a chain of effects and a split screen.
 
+mod blend;
+mod source;
+
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ash::vk;
 
+use self::{blend::Blend, source::Source};
 use super::{
     exit::check_interrupt, feed::Feed, input::Input, options::PipelineOptions, workers::INTERRUPT_CHECK,
 };
 use crate::{
     Chain, Frame, FrameDesc, Output, Recorder, Retired, Ring, Stage,
-    effects::{AnyEffect, Blender, Job, Shutter, Split},
+    effects::{AnyEffect, Job, Shutter, Split},
     host::{Frames, Gpu, Submission},
     media::Video,
     scene::{Moment, Scene},
@@ -32,20 +36,6 @@ pub(super) struct Pipeline {
     /// The output, before a writer chooses its pixels.
     video: Video,
     /// The next output frame.
-    position: u64,
-}
-
-enum Source {
-    Scene(Box<Scene>),
-    Footage(Box<Feed>),
-}
-
-/// The input frames that `--fps` blends.
-struct Blend {
-    shutter: Shutter,
-    blender: Blender,
-    ring: Ring,
-    /// The next input frame.
     position: u64,
 }
 
@@ -73,11 +63,8 @@ impl Pipeline {
         let first_input: u64 = shutter.map_or(position, |shutter| Blend::first_input(&shutter, position));
         let last_input: Option<u64> =
             last.map(|last| shutter.map_or(last, |shutter| *shutter.exposure(last).end()));
-        let blend = shutter.map(|shutter| -> Result<Blend> {
-            let ring = Ring::new(context, "shutter ring", frames, shutter.history()?)?;
-            Ok(Blend { shutter, blender: Blender::default(), ring, position: first_input })
-        });
-        let blend: Option<Blend> = blend.transpose()?;
+        let blend: Option<Blend> =
+            shutter.map(|shutter| Blend::new(context, frames, shutter, position)).transpose()?;
         let source: Source = match input {
             Input::Scene(kind, _) => {
                 Source::Scene(Scene::new(context, kind, options.msaa.unwrap_or(1))?.into())
@@ -152,43 +139,17 @@ impl Pipeline {
     pub(super) fn prepare_within(&mut self, frames: &mut Frames, patience: Duration) -> Result<Option<bool>> {
         check_interrupt()?;
         let needs_motion: bool = self.needs_motion();
-        let Some(Blend { shutter, ring, position, .. }) = &mut self.blend else {
-            return self.source.wait(patience);
-        };
-        let exposure = shutter.exposure(self.position);
-        if let Source::Scene(_) = self.source {
-            // A scene need not be drawn while the shutter is closed.
-            *position = (*position).max(*exposure.start());
+        match &mut self.blend {
+            Some(blend) => blend.expose(self.position, &mut self.source, frames, patience, needs_motion),
+            None => self.source.wait(patience),
         }
-        // Velocities come from the exposure's middle, unless an earlier exposure has already passed it.
-        let half_a_frame = (shutter.input.per_second() / shutter.output.per_second() / 2.0) as u64;
-        let middle: u64 = exposure.end() - half_a_frame.min((exposure.end() - exposure.start()) / 2);
-        while *position <= *exposure.end() {
-            match self.source.wait(patience)? {
-                Some(true) => {}
-                Some(false) => break,
-                None => return Ok(None),
-            }
-            let moment = Moment {
-                time: shutter.input.seconds(*position),
-                interval: shutter.output.seconds(1),
-                cut: false,
-            };
-            let with_motion: bool = needs_motion && *position == middle;
-            frames.submit(|recorder, submission| {
-                self.source.record(recorder, submission, ring, moment, with_motion)
-            })?;
-            *position += 1;
-        }
-        Ok(Some(shutter.starting_frame(self.position) < *position))
     }
 
     /// Makes `position` the next output frame. The input is not a pipe, and the caller resets the chain.
     pub(super) fn seek(&mut self, position: u64) {
         self.position = position;
         if let Some(blend) = &mut self.blend {
-            blend.position = Blend::first_input(&blend.shutter, position);
-            blend.ring.reset();
+            blend.seek(position);
         }
         if let Source::Footage(feed) = &mut self.source {
             feed.seek(self.blend.as_ref().map_or(position, |blend| blend.position));
@@ -255,14 +216,7 @@ impl Pipeline {
         let input: &mut Ring = self.chain.input(recorder)?;
         match &mut self.blend {
             None => self.source.record(recorder, submission, input, moment, with_motion)?,
-            Some(Blend { shutter, blender, ring, position }) => {
-                let job = Job {
-                    input: ring,
-                    output: input.into(),
-                    frame: &Frame { stage: self.stage, ..Frame::default() },
-                };
-                blender.record(recorder, shutter, self.position, *position - 1, job)?;
-            }
+            Some(blend) => blend.record(recorder, self.position, self.stage, input)?,
         }
         self.position += 1;
         Ok(())
@@ -315,35 +269,5 @@ impl Pipeline {
             )?;
         }
         Ok(())
-    }
-}
-
-impl Blend {
-    /// The first input frame that output frame `position` needs.
-    fn first_input(shutter: &Shutter, position: u64) -> u64 {
-        shutter.starting_frame(position).min(*shutter.exposure(position).start())
-    }
-}
-
-impl Source {
-    fn wait(&mut self, patience: Duration) -> Result<Option<bool>> {
-        match self {
-            Self::Scene(_) => Ok(Some(true)),
-            Self::Footage(feed) => feed.wait(patience),
-        }
-    }
-
-    fn record(
-        &mut self,
-        recorder: &mut Recorder<'_>,
-        submission: &mut Submission,
-        ring: &mut Ring,
-        moment: Moment,
-        with_motion: bool,
-    ) -> Result<()> {
-        match self {
-            Self::Scene(scene) => Ok(scene.record(recorder, ring, moment, with_motion).map(drop)?),
-            Self::Footage(feed) => feed.record(recorder, submission, ring),
-        }
     }
 }
