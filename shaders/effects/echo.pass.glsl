@@ -21,18 +21,20 @@ layout(constant_id = 12) const bool GRAYS = false;
 // The first ghosts, from none to four, are unrolled. Any others are read four at a time.
 layout(constant_id = 13) const int REST = 0;
 layout(constant_id = 14) const bool HAS_GROUPS = true;
+layout(constant_id = 15) const bool SAMPLER_FILTERS = false;
 
 // Each ghost's weight in alpha, and that times its tint in the colour.
 layout(binding = 2) uniform Ghosts { vec4 ghosts[1024]; };
+// The ring through its sRGB view. That is slower to read, so the present frame is not read here.
+layout(binding = 3) uniform sampler2DArray ring_as_light;
 
 DEFINE_BILINEAR(light_between, light, frames.size)
 
 vec4 moved(int age, Steps steps, ivec2 pixel) {
     if (MOVEMENT == STILL) return light(age, pixel);
     vec2 at = before_moving(params.transform, MOVEMENT == TWISTED, steps, pixel, frames.size);
-    // A sampler filters texels as it finds them, which is right only if they are light already.
-    if (MOVEMENT == SHIFTED || !TEXELS_ARE_LINEAR || FLOAT_FRAMES || ALPHA == STRAIGHT) return light_between(age, at);
-    vec4 v = textureLod(ring, vec3((at + 0.5) * params.pixel_size, layer_of(age)), 0.0);
+    if (!SAMPLER_FILTERS) return light_between(age, at);
+    vec4 v = textureLod(ring_as_light, vec3((at + 0.5) * params.pixel_size, layer_of(age)), 0.0);
     return vec4(v.rgb, ALPHA == OPAQUE ? 1.0 : v.a);
 }
 

@@ -1,8 +1,9 @@
 //! `echo`: ghosts of earlier frames, evenly spaced in time.
 
-use super::{Effect, Job, Pass, Transform, built_in, params::Rgb, table::Table};
+use super::{Effect, Job, Pass, Transform, built_in, params::Rgb, pass::sampler_finds_light, table::Table};
 use crate::{
     Result,
+    gpu::Binding,
     history::{Alpha, FrameDesc, Light, MAX_HISTORY},
     keywords, params,
     sync::Recorder,
@@ -48,8 +49,6 @@ params! {
 /// The pass and the weights of [`Echo`].
 pub struct EchoState {
     pass: Pass,
-    /// For ghosts that a sampler filters.
-    filtering: Pass,
     table: Table<{ 4 * MAX_HISTORY as usize }>,
     ghosts: Vec<[f32; 4]>,
 }
@@ -82,13 +81,8 @@ impl Effect for Echo {
     type State = EchoState;
 
     fn start() -> EchoState {
-        let pass = || built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER).with_rows(2);
-        EchoState {
-            pass: pass(),
-            filtering: pass().decoding_in_sampler(),
-            table: Table::default(),
-            ghosts: Vec::new(),
-        }
+        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER, COMBINED_IMAGE_SAMPLER).with_rows(2);
+        EchoState { pass, table: Table::default(), ghosts: Vec::new() }
     }
 
     fn adds_colour(&self) -> bool {
@@ -141,18 +135,21 @@ impl Effect for Echo {
             mean_scale: state.ghosts.iter().map(|ghost| f64::from(ghost[3])).sum::<f64>().recip() as f32,
         };
         let first: u32 = if self.count > 4 { self.count % 4 } else { self.count };
+        // A sampler filters texels as it finds them, which is right only if they are premultiplied light.
+        let sampler_filters: bool = self.movement() >= Movement::Turned
+            && sampler_finds_light(ring)
+            && frames.alpha != Alpha::Straight;
         let variants = [
             self.operator as u32,
             self.movement() as u32,
             (self.gray > 0.0).into(),
             first,
             (self.count > first).into(),
+            sampler_filters.into(),
         ];
-        let pass: &mut Pass =
-            if self.movement() >= Movement::Turned { &mut state.filtering } else { &mut state.pass };
-        let pass = pass.prepare(job, variants)?;
+        let pass = state.pass.prepare(job, variants)?;
         let table = state.table.update(recorder, ring, state.ghosts.as_flattened())?;
-        pass.record(recorder, &params, &[table]);
+        pass.record(recorder, &params, &[table, Binding::Sampled(ring.image().srgb_array())]);
         Ok(())
     }
 }

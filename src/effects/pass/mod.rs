@@ -19,7 +19,7 @@ use super::{Job, Stage};
 use crate::{
     Error, Result,
     gpu::{Binding, Context, Pipeline, PipelineDesc, Raster, View, attachment, render, spirv},
-    history::{Light, Transfer},
+    history::{FrameDesc, Light, Ring, Transfer},
     sync::{Access, Recorder},
 };
 
@@ -104,19 +104,15 @@ impl Pass {
         let (ring, frames) = (job.input, job.input.desc());
         let compute: bool = job.check()? == Stage::Compute;
         let header = HistoryHeader::new(ring, job.frame.time)?;
-        let software: bool = ring.context().is_software();
-        let srgb_8: bool = frames.format.srgb().is_some() && frames.transfer == Transfer::Srgb;
-        // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
-        let hardware_decodes: bool =
-            srgb_8 && frames.light == Light::Linear && !software && (self.decodes_in_sampler || !compute);
-        let rows: u32 = if software { 1 } else { self.rows };
+        let hardware_decodes: bool = sampler_finds_light(ring) && (self.decodes_in_sampler || !compute);
+        let rows: u32 = if ring.context().is_software() { 1 } else { self.rows };
 
         let mut constants: Constants = [0; _];
         constants[..5].copy_from_slice(&history_constants(frames, hardware_decodes));
         constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
         constants[7] = rows;
         constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
-        if srgb_8 && !hardware_decodes && f32::from_bits(constants[6]) == 255.0 {
+        if is_8_bit_srgb(frames) && !hardware_decodes && f32::from_bits(constants[6]) == 255.0 {
             constants[0] = interface::SRGB_FOR_8_BITS;
         }
         let format: Option<vk::Format> = (!compute).then(|| job.output.view().format);
@@ -162,6 +158,16 @@ impl Pass {
             }
         }))
     }
+}
+
+fn is_8_bit_srgb(frames: FrameDesc) -> bool {
+    frames.format.srgb().is_some() && frames.transfer == Transfer::Srgb
+}
+
+/// Whether reading `ring` through its sRGB view gives the light that effects work on.
+pub(super) fn sampler_finds_light(ring: &Ring) -> bool {
+    // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
+    is_8_bit_srgb(ring.desc()) && ring.desc().light == Light::Linear && !ring.context().is_software()
 }
 
 impl Prepared<'_> {
