@@ -35,9 +35,11 @@ fn survives_200_random_resizes(server: Server) {
     let mut shown: Vec<u32> = Vec::new();
     let mut resize = || loop {
         let size @ [width, height] = [400, 300].map(|span| 130 + random.next_u32() % span);
-        // Otherwise a picture that was drawn for an earlier size could pass for this one's.
+        // A picture that was drawn for an earlier size could pass for this one's if it were about as
+        // wide, or if this one had no bars.
         let across: u32 = width.min(height * 16 / 9);
-        if shown.iter().rev().take(2).all(|earlier| earlier.abs_diff(across) > 16) {
+        let has_bars: bool = width.abs_diff(height * 16 / 9) > 16;
+        if has_bars && shown.iter().rev().take(2).all(|earlier| earlier.abs_diff(across) > 16) {
             shown.push(across);
             desktop.resize(window, size);
             break size;
