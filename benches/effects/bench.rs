@@ -34,12 +34,14 @@ pub struct Measured {
 
 impl Bench {
     pub fn new(gpu: Gpu, output: &Path) -> Result<Self> {
+        // A software device shares its cores with everything else, so its times scatter more.
+        let measuring = Duration::from_millis(if gpu.context().is_software() { 600 } else { 40 });
         let criterion = Criterion::default()
             .output_directory(&output.join("criterion"))
             .sample_size(10)
             .nresamples(2000)
-            .warm_up_time(Duration::from_millis(10))
-            .measurement_time(Duration::from_millis(40));
+            .warm_up_time(measuring / 4)
+            .measurement_time(measuring);
         let mut bench = Self { gpu, bandwidth: 0.0, criterion, measured: BTreeMap::new() };
         bench.bandwidth = bandwidth::measure(&mut bench)?;
         Ok(bench)
@@ -47,7 +49,7 @@ impl Bench {
 
     /// 720p, 1080p and 4K, or what a software device gets through in minutes.
     pub fn sizes(&self) -> Vec<Extent2D> {
-        let heights: &[u32] = if self.gpu.context().is_software() { &[180, 360] } else { &[720, 1080, 2160] };
+        let heights: &[u32] = if self.gpu.context().is_software() { &[270, 540] } else { &[720, 1080, 2160] };
         heights.iter().map(|&height| Extent2D { width: height * 16 / 9, height }).collect()
     }
 

@@ -1,4 +1,5 @@
-//! The project's speed targets. The times among them are set for an H100 at 3840×2160.
+//! The project's speed targets. The times and the shares of bandwidth are set for an H100 at 3840×2160,
+//! so a software device gets only the other rows.
 
 use afterimage::{Alpha, Ring, Stage};
 use anyhow::Result;
@@ -32,7 +33,9 @@ impl Rows {
     }
 
     fn time(&mut self, bench: &mut Bench, what: &str, case: &Case, most: f64) -> Result<()> {
-        self.add(what, Bound::AtMost(most), " µs", bench.time(case)?, None);
+        if !bench.gpu.context().is_software() {
+            self.add(what, Bound::AtMost(most), " µs", bench.time(case)?, None);
+        }
         Ok(())
     }
 
@@ -96,7 +99,8 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
             .iter()
             .any(|name| spec.starts_with(name))
     };
-    for spec in settings().into_iter().filter(|spec| !exempt(spec)) {
+    let on_gpu: bool = !bench.gpu.context().is_software();
+    for spec in settings().into_iter().filter(|spec| on_gpu && !exempt(spec)) {
         let share: Option<f64> =
             bytes_moved(spec).map_or(Ok(None), |bytes| bench.share(&Case::new(spec, size), bytes))?;
         rows.add(

@@ -14,8 +14,10 @@ bool compare(ivec2 pixel) {
 }
 
 #ifdef COMPUTE_STAGE
-// Five pixels want each comparison, so a workgroup makes it once for all of them.
-#define PREPARES_TILE
+// Five pixels want each comparison, so a workgroup makes it once for all of them. Lavapipe's
+// shared memory is slower than comparing again.
+layout(constant_id = 10) const bool SHARES = true;
+#define PREPARES_TILE SHARES
 const int STRIDE = TILE_WIDTH + 2, CELLS = STRIDE * (TILE_HEIGHT + 2);
 shared bool compared[CELLS + INVOCATIONS];
 
@@ -29,7 +31,7 @@ void prepare_tile() {
 
 bool changed(ivec2 pixel) {
     ivec2 cell = pixel - tile_origin() + 1;
-    return compared[cell.y * STRIDE + cell.x];
+    return SHARES ? compared[cell.y * STRIDE + cell.x] : compare(pixel);
 }
 #else
 #define changed compare

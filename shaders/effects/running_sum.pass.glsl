@@ -6,6 +6,7 @@ struct Params {
     // What 1 counts as in the low words, or for 64-bit sums in the high ones.
     float unit;
 };
+#define ONCE_A_PIXEL
 #include "pass/history.glsl"
 
 // 1: three 21-bit sums. 2: four 32-bit sums. 4: four 64-bit sums.

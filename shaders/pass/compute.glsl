@@ -4,8 +4,10 @@ layout(binding = 0) uniform restrict writeonly image2D target;
 
 void main() {
 #ifdef PREPARES_TILE
-    prepare_tile();
-    barrier();
+    if (PREPARES_TILE) {
+        prepare_tile();
+        barrier();
+    }
 #endif
     ivec2 first = tile_origin() + ivec2(gl_LocalInvocationID.xy);
     if (any(greaterThanEqual(first, frames.size))) return;
@@ -14,7 +16,12 @@ void main() {
     int spacing = int(gl_WorkGroupSize.y);
     vec4 results[ROWS];
     [[unroll]] for (int row = 0; row < ROWS; row++) {
-        results[row] = effect(ivec2(first.x, min(first.y + row * spacing, frames.size.y - 1)));
+        int y = first.y + row * spacing;
+#ifdef ONCE_A_PIXEL
+        if (row == 0 || y < frames.size.y) results[row] = effect(ivec2(first.x, y));
+#else
+        results[row] = effect(ivec2(first.x, y < frames.size.y ? y : first.y));
+#endif
     }
     [[unroll]] for (int row = 0; row < ROWS; row++) {
         ivec2 pixel = first + ivec2(0, row * spacing);

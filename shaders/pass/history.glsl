@@ -33,12 +33,14 @@ layout(push_constant) uniform Push {
 layout(binding = 1) uniform sampler2DArray ring;
 
 #ifdef COMPUTE_STAGE
-// Every device allows 128 invocations a workgroup. A pass that defines PREPARES_TILE has its
-// `void prepare_tile()` called by all of them first, to fill shared memory.
-layout(local_size_x = 16, local_size_y = 8) in;
-// An invocation that computes two rows before it stores either keeps more reads in flight.
+// A pass that defines PREPARES_TILE as true has its `void prepare_tile()` called by a whole workgroup
+// first, to fill shared memory.
+layout(local_size_x = 16, local_size_y = 8, local_size_x_id = 8, local_size_y_id = 9) in;
+// An invocation that computes two rows before it stores either keeps more reads in flight. Below the
+// frame it repeats its first pixel, unless the pass defines ONCE_A_PIXEL.
 layout(constant_id = 7) const int ROWS = 1;
-const int INVOCATIONS = 128, TILE_WIDTH = 16, TILE_HEIGHT = 8 * ROWS;
+const int TILE_WIDTH = int(gl_WorkGroupSize.x), TILE_HEIGHT = int(gl_WorkGroupSize.y) * ROWS;
+const int INVOCATIONS = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
 
 ivec2 tile_origin() {
     return ivec2(gl_WorkGroupID.xy) * ivec2(TILE_WIDTH, TILE_HEIGHT);

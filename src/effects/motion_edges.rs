@@ -58,7 +58,8 @@ impl Effect for MotionEdges {
             delay: self.delay,
             threshold: threshold as f32,
         };
-        pass.prepare(job, [])?.record(recorder, &params, &[]);
+        let shares: bool = !job.input.context().is_software();
+        pass.prepare(job, [shares.into()])?.record(recorder, &params, &[]);
         Ok(())
     }
 }

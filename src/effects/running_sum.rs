@@ -20,7 +20,11 @@ pub(super) struct RunningSum {
 
 impl RunningSum {
     pub(super) fn new(name: &'static str) -> Self {
-        Self { pass: built_in!(name, "effects/running_sum", STORAGE_IMAGE), sums: None, summed: None }
+        Self {
+            pass: built_in!(name, "effects/running_sum", STORAGE_IMAGE).with_rows(1),
+            sums: None,
+            summed: None,
+        }
     }
 
     /// Averages the newest `count` frames, which are not floats.

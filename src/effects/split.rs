@@ -20,7 +20,7 @@ pub struct Split {
 impl Default for Split {
     /// Split down the middle.
     fn default() -> Self {
-        Self { position: 0.5, pass: built_in!("split", "effects/split", COMBINED_IMAGE_SAMPLER) }
+        Self { position: 0.5, pass: built_in!("split", "effects/split", COMBINED_IMAGE_SAMPLER).with_rows(2) }
     }
 }
 

@@ -26,8 +26,11 @@ use crate::{
 /// The ID of a pass's first own specialization constant.
 const FIRST_VARIANT: usize = 10;
 const MAX_VARIANTS: usize = 6;
-/// As `shaders/pass/history.glsl` declares it.
-const WORKGROUP: [u32; 2] = [16, 8];
+/// Every device allows 128 invocations. A GPU stores its images in blocks, and a CPU in rows.
+const GPU_WORKGROUP: [u32; 2] = [16, 8];
+const SOFTWARE_WORKGROUP: [u32; 2] = [64, 2];
+/// Lavapipe loads each push constant once for every lane, and this many rows share that cost.
+const SOFTWARE_ROWS: u32 = 4;
 
 type Constants = [u32; FIRST_VARIANT + MAX_VARIANTS];
 
@@ -50,7 +53,7 @@ pub struct Pass {
     shader: PassShader,
     bindings: &'static [vk::DescriptorType],
     decodes_in_sampler: bool,
-    rows: u32,
+    rows: Option<u32>,
     /// The format is that of the attachment, or `None` in the compute stage.
     pipelines: HashMap<(Option<vk::Format>, Constants), Pipeline>,
 }
@@ -77,7 +80,7 @@ impl Pass {
         shader: PassShader,
         bindings: &'static [vk::DescriptorType],
     ) -> Self {
-        Self { name, shader, bindings, decodes_in_sampler: false, rows: 1, pipelines: HashMap::new() }
+        Self { name, shader, bindings, decodes_in_sampler: false, rows: None, pipelines: HashMap::new() }
     }
 
     /// Has the sampler decode 8-bit frames in the compute stage too, as it does in the fragment stage.
@@ -88,10 +91,11 @@ impl Pass {
         Self { decodes_in_sampler: true, ..self }
     }
 
-    /// Has each compute invocation on a GPU cover several rows, which is faster if the shader reads
-    /// little. `effect()` may then be called more than once for a pixel of the last row.
+    /// Has each compute invocation cover several rows, which is faster if the shader reads little:
+    /// `rows` on a GPU, and four on a software device. An invocation may then call `effect()` more
+    /// than once for a pixel, unless the shader defines `ONCE_A_PIXEL`.
     pub fn with_rows(self, rows: u32) -> Self {
-        Self { rows: rows.max(1), ..self }
+        Self { rows: Some(rows.max(1)), ..self }
     }
 
     /// Checks `job` and finds its pipeline. `variants` are the specialization constants from ID 10.
@@ -105,12 +109,15 @@ impl Pass {
         let compute: bool = job.check()? == Stage::Compute;
         let header = HistoryHeader::new(ring, job.frame.time)?;
         let hardware_decodes: bool = sampler_finds_light(ring) && (self.decodes_in_sampler || !compute);
-        let rows: u32 = if ring.context().is_software() { 1 } else { self.rows };
+        let ([across, down], rows) = match ring.context().is_software() {
+            true => (SOFTWARE_WORKGROUP, self.rows.map_or(1, |_| SOFTWARE_ROWS)),
+            false => (GPU_WORKGROUP, self.rows.unwrap_or(1)),
+        };
 
         let mut constants: Constants = [0; _];
         constants[..5].copy_from_slice(&history_constants(frames, hardware_decodes));
         constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
-        constants[7] = rows;
+        constants[7..10].copy_from_slice(&[rows, across, down]);
         constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
         if is_8_bit_srgb(frames) && !hardware_decodes && f32::from_bits(constants[6]) == 255.0 {
             constants[0] = interface::SRGB_FOR_8_BITS;
@@ -119,7 +126,7 @@ impl Pass {
         Ok(Prepared {
             name: self.name,
             pipeline: self.pipeline(ring.context(), format, constants)?,
-            tile: compute.then_some([WORKGROUP[0], WORKGROUP[1] * rows]),
+            tile: compute.then_some([across, down * rows]),
             history: if hardware_decodes { ring.image().srgb_array() } else { ring.image().array() },
             header,
             job,
