@@ -2,7 +2,7 @@
 #ifndef CURVES_GLSL
 #define CURVES_GLSL
 
-const uint SRGB = 0, PQ = 1, HLG = 2, SRGB_FOR_8_BITS = 3;
+const uint SRGB = 0, PQ = 1, HLG = 2, SRGB_TO_10_BITS = 3;
 
 vec3 srgb_decode(vec3 e) {
     return mix(pow((e + 0.055) / 1.055, vec3(2.4)), e / 12.92, lessThanEqual(e, vec3(0.04045)));
@@ -12,14 +12,14 @@ vec3 srgb_encode(vec3 l) {
     return mix(1.055 * pow(l, vec3(1.0 / 2.4)) - 0.055, l * 12.92, lessThanEqual(l, vec3(0.0031308)));
 }
 
-// pow() costs more than reading the frame. These minimax polynomials are within a fiftieth
-// of an 8-bit code.
-vec3 srgb_decode_8(vec3 e) {
+// pow() costs more than reading the frame. These minimax polynomials are within a tenth of a
+// 10-bit code.
+vec3 srgb_decode_10(vec3 e) {
     vec3 d = clamp(e - 0.04045, 0.0, 1.0);
     return e * (1.0 / 12.92) + d * (0.00070864815 + d * (0.59633493 + d * (0.6208343 + d * (-0.29023368 + d * 0.086542921))));
 }
 
-vec3 srgb_encode_8(vec3 l) {
+vec3 srgb_encode_10(vec3 l) {
     vec3 q = sqrt(sqrt(l));
     vec3 curve = -0.06480075 + q * (0.19781191 + q * (1.1175516 + q * (-0.32903821 + q * 0.078475492)));
     return mix(curve, l * 12.92, lessThanEqual(l, vec3(0.0031308)));
@@ -54,7 +54,7 @@ vec4 decode(uint curve, vec4 e) {
     switch (curve) {
         case PQ: return vec4(pq_decode(e.rgb), e.a);
         case HLG: return vec4(hlg_decode(e.rgb), e.a);
-        case SRGB_FOR_8_BITS: return vec4(srgb_decode_8(e.rgb), e.a);
+        case SRGB_TO_10_BITS: return vec4(srgb_decode_10(e.rgb), e.a);
         default: return vec4(srgb_decode(e.rgb), e.a);
     }
 }
@@ -64,7 +64,7 @@ vec4 encode(uint curve, vec4 l) {
     switch (curve) {
         case PQ: return vec4(pq_encode(l.rgb), l.a);
         case HLG: return vec4(hlg_encode(l.rgb), l.a);
-        case SRGB_FOR_8_BITS: return vec4(srgb_encode_8(l.rgb), l.a);
+        case SRGB_TO_10_BITS: return vec4(srgb_encode_10(l.rgb), l.a);
         default: return vec4(srgb_encode(l.rgb), l.a);
     }
 }

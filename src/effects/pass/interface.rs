@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The curve after those of [`Transfer`](crate::Transfer).
-pub(super) const SRGB_FOR_8_BITS: u32 = 3;
+pub(super) const SRGB_TO_10_BITS: u32 = 3;
 
 const UNORM_TARGET: u32 = 0;
 pub(super) const SRGB_TARGET: u32 = 1;

@@ -119,8 +119,10 @@ impl Pass {
         constants[5..7].copy_from_slice(&interface::target_constants(job.output.view())?);
         constants[7..10].copy_from_slice(&[rows, across, down]);
         constants[FIRST_VARIANT..][..N].copy_from_slice(&variants);
-        if is_8_bit_srgb(frames) && !hardware_decodes && f32::from_bits(constants[6]) == 255.0 {
-            constants[0] = interface::SRGB_FOR_8_BITS;
+        let shallow: bool = frames.format.max_code().is_some_and(|code| code <= 1023)
+            && f32::from_bits(constants[6]) <= 1023.0;
+        if shallow && frames.transfer == Transfer::Srgb && !hardware_decodes {
+            constants[0] = interface::SRGB_TO_10_BITS;
         }
         let format: Option<vk::Format> = (!compute).then(|| job.output.view().format);
         Ok(Prepared {
@@ -167,14 +169,14 @@ impl Pass {
     }
 }
 
-fn is_8_bit_srgb(frames: FrameDesc) -> bool {
-    frames.format.srgb().is_some() && frames.transfer == Transfer::Srgb
-}
-
 /// Whether reading `ring` through its sRGB view gives the light that effects work on.
 pub(super) fn sampler_finds_light(ring: &Ring) -> bool {
+    let FrameDesc { format, transfer, light, .. } = ring.desc();
     // Lavapipe's sampler only approximates the sRGB curve, and is a fifth of a code out in the dark.
-    is_8_bit_srgb(ring.desc()) && ring.desc().light == Light::Linear && !ring.context().is_software()
+    format.srgb().is_some()
+        && transfer == Transfer::Srgb
+        && light == Light::Linear
+        && !ring.context().is_software()
 }
 
 impl Prepared<'_> {
