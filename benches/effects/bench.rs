@@ -102,6 +102,20 @@ impl Bench {
         Ok(self.measure(case)?.map(|measured| measured.median))
     }
 
+    /// The cases' median times when they take turns, so that a drifting clock favours none.
+    pub fn race<const N: usize>(&self, cases: [Case; N]) -> Result<[f64; N]> {
+        let runners = cases.iter().map(|case| Running::new(&self.gpu, case));
+        let mut runners: Vec<Running> = runners.collect::<afterimage::Result<_>>()?;
+        let mut times: [Vec<Duration>; N] = std::array::from_fn(|_| Vec::new());
+        for _ in 0..12 {
+            for (running, times) in runners.iter_mut().zip(&mut times) {
+                // The first frames of a turn find the caches filled by another case.
+                times.extend(&running.frames(6)?[2..]);
+            }
+        }
+        Ok(times.map(|times| median(&sorted_microseconds(&times))))
+    }
+
     /// The share of the copy bandwidth that moving `bytes` for each of the case's pixels amounts to.
     pub fn share(&mut self, case: &Case, bytes: u32) -> Result<Option<f64>> {
         let moved =

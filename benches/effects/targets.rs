@@ -115,14 +115,14 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
     let [mut auto, mut recording, mut state] = [0.0f64; 3];
     for spec in settings() {
         let case = Case::new(spec, size);
-        let [Some(chosen), Some(compute), Some(fragment)]: [Option<Measured>; 3] = [
-            bench.measure(&case.in_stage(Stage::Auto))?,
-            bench.measure(&case)?,
-            bench.measure(&case.in_stage(Stage::Fragment))?,
-        ] else {
+        let [Some(compute), Some(fragment)]: [Option<Measured>; 2] =
+            [bench.measure(&case)?, bench.measure(&case.in_stage(Stage::Fragment))?]
+        else {
             continue;
         };
-        auto = auto.max(chosen.median / compute.median.min(fragment.median));
+        let [chosen, first, second] =
+            bench.race([Stage::Auto, Stage::Compute, Stage::Fragment].map(|stage| case.in_stage(stage)))?;
+        auto = auto.max(chosen / first.min(second));
         recording = recording.max(compute.recording).max(fragment.recording);
         state = state.max(compute.state_bytes as f64 / f64::from(size.width * size.height));
     }
