@@ -22,7 +22,9 @@ pub struct Staging {
     mapped: Buffer,
     /// What shaders use instead, if there is a transfer queue.
     local: Option<Buffer>,
-    busy_until: Option<Point>,
+    /// The frame that uses the bytes, and the copy if there is one. The later implies the earlier, but
+    /// validation does not follow a wait of the CPU's from one queue to another, so both are waited for.
+    users: Vec<Point>,
 }
 
 impl Staging {
@@ -37,13 +39,13 @@ impl Staging {
             // Cached system memory in both directions: the kernel copies files into it at full speed.
             mapped: Buffer::new(context, name, size, usage, MemoryLocation::GpuToCpu)?,
             local: gpu.transfer_queues().map(local).transpose()?,
-            busy_until: None,
+            users: Vec::with_capacity(2),
         })
     }
 
     /// Waits until the GPU has finished with the bytes, and lends them.
     pub fn bytes(&mut self) -> Result<&mut [u8]> {
-        self.busy_until.take().map_or(Ok(()), |point| point.wait())?;
+        self.users.drain(..).try_for_each(|point| point.wait())?;
         Ok(self.mapped.mapped_mut())
     }
 }
@@ -105,9 +107,9 @@ impl Upload {
         staging: &'a mut Staging,
     ) -> Result<&'a Buffer> {
         staging.bytes()?;
-        let Staging { mapped, local, busy_until } = staging;
+        let Staging { mapped, local, users } = staging;
+        users.push(submission.end());
         let (Some(Copier { frames, families }), Some(local)) = (&mut self.0, local) else {
-            *busy_until = Some(submission.end());
             return Ok(mapped);
         };
         let copied: Point = frames.submit(|recorder, copying| -> Result<Point> {
@@ -130,8 +132,8 @@ impl Upload {
         } else {
             Access::COMPUTE_READ.stage
         };
+        users.push(copied.clone());
         submission.wait(copied, stage);
-        *busy_until = Some(submission.end());
         if let Some(families) = *families {
             let acquire = Barrier {
                 name: "upload.acquire",
@@ -164,7 +166,7 @@ impl Readback {
         record: impl FnOnce(&mut Recorder<'_>, &mut Submission, &Buffer) -> Result<(), E>,
     ) -> Result<(), E> {
         staging.bytes()?;
-        let Staging { mapped, local, busy_until } = staging;
+        let Staging { mapped, local, users } = staging;
         let to_host = |from: Access| Barrier {
             name: "readback.host",
             on: mapped.resource(),
@@ -174,7 +176,7 @@ impl Readback {
         };
         let copier: Option<(&mut Copier, &Buffer)> = self.0.as_mut().zip(local.as_ref());
         let written: Point = frames.submit(|recorder, submission| -> Result<Point, E> {
-            *busy_until = Some(submission.end());
+            users.push(submission.end());
             record(recorder, submission, copier.as_ref().map_or(mapped, |(_, local)| local))?;
             match &copier {
                 None => recorder.barrier(to_host(Access::COMPUTE_WRITE)),
@@ -196,7 +198,7 @@ impl Readback {
         let Some((Copier { frames, families }, local)) = copier else { return Ok(()) };
         frames.submit(|recorder, copying| -> Result<(), E> {
             copying.wait(written, vk::PipelineStageFlags2::ALL_COMMANDS);
-            *busy_until = Some(copying.end());
+            users.push(copying.end());
             if let Some(families) = *families {
                 let acquire = Barrier {
                     name: "readback.acquire",

@@ -12,6 +12,8 @@ use afterimage::{
 
 use crate::{announce, gpu::validated};
 
+const IN_FLIGHT: usize = 3;
+
 /// Sends frames through a ring and back, unchanged.
 pub struct RoundTrip {
     /// First, so that they finish before the rest is dropped.
@@ -63,9 +65,8 @@ fn picture(video: &Video, frame: usize) -> Vec<u8> {
     (0..video.frame_bytes()).map(|index| mixed(index) as u8).collect()
 }
 
-/// Runs enough frames to reuse every buffer and command buffer, and returns the passes and barriers.
+/// Runs enough frames to reuse every buffer and command buffer, and returns the passes, barriers and waits.
 fn check_round_trips(gpu: &Gpu) -> Result<Vec<&'static str>> {
-    const IN_FLIGHT: usize = 3;
     const FRAMES: usize = 24;
     for video in [video(1, 1), video(131, 67)] {
         let (mut trip, mut stagings) =
@@ -83,6 +84,7 @@ fn check_round_trips(gpu: &Gpu) -> Result<Vec<&'static str>> {
     }
     let name = |event: Event| match event {
         Event::Pass { name } | Event::Barrier { name, .. } => Some(name),
+        Event::HostWait(wait) if wait.name == "upload" => Some("wait for an upload"),
         _ => None,
     };
     Ok(gpu.context().trace().unwrap().take().into_iter().filter_map(name).collect())
@@ -107,6 +109,8 @@ fn bytes_come_back_unchanged_in_each_arrangement() {
                     }
                 }
                 if always_copy {
+                    let before_reuse = recorded.split(|&name| name == "upload").take(IN_FLIGHT + 1);
+                    assert!(before_reuse.flatten().any(|&name| name == "wait for an upload"));
                     let how: &str = if changes_owner {
                         "a transfer queue, with ownership transfers"
                     } else {
