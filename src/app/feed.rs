@@ -111,9 +111,10 @@ impl Feed {
         Ok(self.unpack.record(recorder, bytes, ring)?)
     }
 
+    /// Mapping memory is slow, so each call adds at most one buffer, and the first frame waits for few.
     fn read_ahead(&mut self) -> Result<()> {
-        while self.readers.has_room() {
-            let Some(index) = self.unread.next() else { break };
+        for _ in 0..=self.used.len() {
+            let Some(index) = self.readers.has_room().then(|| self.unread.next()).flatten() else { break };
             let staging = self
                 .used
                 .pop()
