@@ -13,7 +13,7 @@ struct Params {
 #include "effects/bilinear.glsl"
 
 const uint MEAN = 0, ADD = 1, LIGHTEN = 2, DARKEN = 3, BEHIND = 4;
-const uint STILL = 0, SHIFTED = 1, TURNED = 2, TWISTED = 3;
+const uint STILL = 0, SHIFTED = 1, TURNED = 2, TWISTED = 3, TWISTED_IN_PLACE = 4;
 
 layout(constant_id = 10) const uint OPERATOR = MEAN;
 layout(constant_id = 11) const uint MOVEMENT = STILL;
@@ -32,7 +32,10 @@ DEFINE_BILINEAR(light_between, light, frames.size)
 
 vec4 moved(int age, Steps steps, ivec2 pixel) {
     if (MOVEMENT == STILL) return light(age, pixel);
-    vec2 at = before_moving(params.transform, MOVEMENT == TWISTED, steps, pixel, frames.size);
+    Transform transform = params.transform;
+    // The ghosts then share one radius.
+    if (MOVEMENT == TWISTED_IN_PLACE) transform.shift = vec2(0.0);
+    vec2 at = before_moving(transform, MOVEMENT >= TWISTED, steps, pixel, frames.size);
     if (!SAMPLER_FILTERS) return light_between(age, at);
     vec4 v = textureLod(ring_as_light, vec3((at + 0.5) * params.pixel_size, layer_of(age)), 0.0);
     return vec4(v.rgb, ALPHA == OPAQUE ? 1.0 : v.a);

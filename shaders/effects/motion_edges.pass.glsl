@@ -14,33 +14,51 @@ bool compare(ivec2 pixel) {
 }
 
 #ifdef COMPUTE_STAGE
-// Five pixels want each comparison, so a workgroup makes it once for all of them. Lavapipe's
-// shared memory is slower than comparing again.
+// Five pixels want each comparison, so a workgroup makes it once for all of them.
 layout(constant_id = 10) const bool SHARES = true;
 #define PREPARES_TILE SHARES
-const int STRIDE = TILE_WIDTH + 2, CELLS = STRIDE * (TILE_HEIGHT + 2);
-shared bool compared[CELLS + INVOCATIONS];
+shared bool compared[TILE_HEIGHT + 2][TILE_WIDTH + 2];
+vec4 presents[ROWS];
 
 void prepare_tile() {
-    [[unroll]] for (int first = 0; first < CELLS; first += INVOCATIONS) {
-        // With no branch here, all of an invocation's fetches are in flight together.
-        uint cell = first + gl_LocalInvocationIndex, place = min(cell, CELLS - 1);
-        compared[cell] = compare(tile_origin() - 1 + ivec2(place % STRIDE, place / STRIDE));
+    // With no branch between them, all of an invocation's fetches are in flight together.
+    [[unroll]] for (int row = 0; row < ROWS; row++) {
+        current_row = row;
+        ivec2 place = place_in_tile();
+        presents[row] = encoded(0, inside(tile_origin() + place));
+        compared[place.y + 1][place.x + 1] = compare(tile_origin() + place);
+    }
+    // The pixels round the tile: the rows above and below it, and then the columns beside it.
+    const int BORDER = 2 * (TILE_WIDTH + TILE_HEIGHT), INVOCATIONS = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
+    [[unroll]] for (int first = 0; first < BORDER; first += INVOCATIONS) {
+        int index = first + int(gl_LocalInvocationIndex), along = min(index, BORDER - 1) >> 1;
+        ivec2 side = (index & 1) == 0 ? ivec2(-1) : ivec2(TILE_WIDTH, TILE_HEIGHT);
+        ivec2 place = along < TILE_WIDTH ? ivec2(along, side.y) : ivec2(side.x, along - TILE_WIDTH);
+        bool differs = compare(tile_origin() + place);
+        if (index < BORDER) compared[place.y + 1][place.x + 1] = differs;
     }
 }
-
-bool changed(ivec2 pixel) {
-    ivec2 cell = pixel - tile_origin() + 1;
-    return SHARES ? compared[cell.y * STRIDE + cell.x] : compare(pixel);
-}
-#else
-#define changed compare
 #endif
 
+bool changed(ivec2 pixel, ivec2 step) {
+#ifdef COMPUTE_STAGE
+    ivec2 cell = place_in_tile() + 1 + step;
+    if (SHARES) return compared[cell.y][cell.x];
+#endif
+    return compare(pixel + step);
+}
+
+vec4 present_at(ivec2 pixel) {
+#ifdef COMPUTE_STAGE
+    if (SHARES) return presents[current_row];
+#endif
+    return encoded(0, pixel);
+}
+
 vec4 effect(ivec2 pixel) {
-    vec4 present = encoded(0, pixel);
+    vec4 present = present_at(pixel);
     const ivec2 right = ivec2(1, 0), down = ivec2(0, 1);
-    bvec4 around = bvec4(changed(pixel - right), changed(pixel + right), changed(pixel - down), changed(pixel + down));
-    bool edge = all(bvec2(changed(pixel), !all(around)));
+    bvec4 around = bvec4(changed(pixel, -right), changed(pixel, right), changed(pixel, -down), changed(pixel, down));
+    bool edge = all(bvec2(changed(pixel, ivec2(0)), !all(around)));
     return encoded_to_target(vec4(mix(present.rgb, params.color, edge ? params.strength : 0.0), present.a));
 }

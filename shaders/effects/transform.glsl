@@ -1,5 +1,7 @@
 // Moves a picture about the frame's centre. Include this before declaring `Params`.
 
+#include "pass/rounding.glsl"
+
 // One step, undone.
 struct Transform {
     vec2 inverse_scale;
@@ -41,7 +43,7 @@ vec2 before_moving(Transform transform, bool twists, Steps steps, ivec2 pixel, i
     if (twists) {
         float turns = steps.count * transform.twist_turns * (1.0 - radius(p, size));
         // sin and cos are only accurate near zero.
-        float angle = 6.28318530718 * (turns - roundEven(turns));
+        float angle = 6.28318530718 * (turns - whole(vec4(turns)).x);
         p = turned_back(p, vec2(cos(angle), sin(angle)));
     }
     return centre + turned_back(p, steps.turn) * steps.inverse_scale;

@@ -1,25 +1,12 @@
 // What the `shader` effect gives to a user's GLSL. It is compiled at run time, around that file.
 
+// The user's shader has every name but ours to itself, so ours are moved out of its way.
+#include "hide our names"
+
 struct Params {
     vec4 values[2];
     int oldest;
 };
-
-// The user's shader has every name but ours to itself, so ours are moved out of its way.
-#define params afterimage_params
-#define frames afterimage_frames
-#define ring afterimage_ring
-#define light afterimage_light
-#define texel afterimage_texel
-#define inside afterimage_inside
-#define encoded afterimage_encoded
-#define finite afterimage_finite
-#define encode afterimage_encode
-#define decode afterimage_decode
-#define whole afterimage_whole
-#define recall afterimage_recall
-#define remember afterimage_remember
-#define ROWS afterimage_ROWS
 #include "pass/history.glsl"
 #ifdef FEEDS_BACK
 #include "effects/feedback.glsl"
@@ -60,20 +47,7 @@ vec4 afterimage_finish(vec4 result, ivec2 pixel) {
 #endif
 }
 
-#undef params
-#undef frames
-#undef ring
-#undef light
-#undef texel
-#undef inside
-#undef encoded
-#undef finite
-#undef encode
-#undef decode
-#undef whole
-#undef recall
-#undef remember
-#undef ROWS
+#include "free our names"
 
 #define effect user_effect
 #include "user"
@@ -84,6 +58,4 @@ vec4 effect(ivec2 pixel) {
 }
 
 // For the entry points, which come next.
-#define frames afterimage_frames
-#define target afterimage_target
-#define ROWS afterimage_ROWS
+#include "hide our names"

@@ -9,14 +9,15 @@ void main() {
         barrier();
     }
 #endif
-    ivec2 first = tile_origin() + ivec2(gl_LocalInvocationID.xy);
+    current_row = 0;
+    ivec2 first = tile_origin() + place_in_tile();
     if (any(greaterThanEqual(first, frames.size))) return;
 
-    // An invocation's rows are a workgroup apart, so that each store still fills a block of pixels.
-    int spacing = int(gl_WorkGroupSize.y);
     vec4 results[ROWS];
+    int ys[ROWS];
     [[unroll]] for (int row = 0; row < ROWS; row++) {
-        int y = first.y + row * spacing;
+        current_row = row;
+        int y = ys[row] = tile_origin().y + place_in_tile().y;
 #ifdef ONCE_A_PIXEL
         if (row == 0 || y < frames.size.y) results[row] = effect(ivec2(first.x, y));
 #else
@@ -24,7 +25,6 @@ void main() {
 #endif
     }
     [[unroll]] for (int row = 0; row < ROWS; row++) {
-        ivec2 pixel = first + ivec2(0, row * spacing);
-        if (pixel.y < frames.size.y) imageStore(target, pixel, results[row]);
+        if (ys[row] < frames.size.y) imageStore(target, ivec2(first.x, ys[row]), results[row]);
     }
 }

@@ -3,6 +3,7 @@
 // Bindings from 2 and specialization constants from 10 are the pass's own.
 
 #include "pass/curves.glsl"
+#include "pass/rounding.glsl"
 
 const uint OPAQUE = 0, STRAIGHT = 1, PREMULTIPLIED = 2;
 const uint UNORM_TARGET = 0, SRGB_TARGET = 1, FLOAT_TARGET = 2;
@@ -40,10 +41,17 @@ layout(local_size_x = 16, local_size_y = 8, local_size_x_id = 8, local_size_y_id
 // frame it repeats its first pixel, unless the pass defines ONCE_A_PIXEL.
 layout(constant_id = 7) const int ROWS = 1;
 const int TILE_WIDTH = int(gl_WorkGroupSize.x), TILE_HEIGHT = int(gl_WorkGroupSize.y) * ROWS;
-const int INVOCATIONS = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
+
+// Which of its rows an invocation is at.
+int current_row = 0;
 
 ivec2 tile_origin() {
     return ivec2(gl_WorkGroupID.xy) * ivec2(TILE_WIDTH, TILE_HEIGHT);
+}
+
+// An invocation's rows are a workgroup apart, so that each store still fills a block of pixels.
+ivec2 place_in_tile() {
+    return ivec2(gl_LocalInvocationID.x, gl_LocalInvocationID.y + current_row * gl_WorkGroupSize.y);
 }
 #endif
 
@@ -69,7 +77,10 @@ vec4 texel(int age, ivec2 pixel) {
 
 // The values that an image editor shows.
 vec4 encoded(int age, ivec2 pixel) {
-    return TEXELS_ARE_LINEAR ? encode(CURVE, texel(age, pixel)) : texel(age, pixel);
+    if (!TEXELS_ARE_LINEAR) return texel(age, pixel);
+    vec4 e = encode(CURVE, texel(age, pixel));
+    // A sampler's sRGB decoding is only good to a fraction of a code, which a gain would magnify.
+    return FLOAT_FRAMES ? e : whole(e * 255.0) * (1.0 / 255.0);
 }
 
 // Light, with the frame's own kind of alpha.
@@ -83,12 +94,6 @@ vec4 light(int age, ivec2 pixel) {
     vec4 v = unmultiplied_light(age, pixel);
     if (ALPHA == OPAQUE) return vec4(v.rgb, 1.0);
     return ALPHA == STRAIGHT ? vec4(v.rgb * v.a, v.a) : v;
-}
-
-// roundEven(), for values up to 2^22. A GPU adds eight times as fast as it rounds.
-vec4 whole(vec4 v) {
-    precise vec4 rounded = (v + 12582912.0) - 12582912.0;
-    return rounded;
 }
 
 vec4 encoded_to_target(vec4 e) {

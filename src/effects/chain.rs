@@ -39,7 +39,7 @@ impl Chain {
             links: Vec::new(),
             rings: vec![Ring::new(context, "ring", frames, 1)?],
             removed: Vec::new(),
-            copy: built_in!("copy", "effects/copy").with_rows(2),
+            copy: built_in!("copy", "effects/copy").on_encoded_values().with_rows(2),
             recorded: None,
         })
     }

@@ -81,7 +81,7 @@ impl Effect for ChannelDelay {
     type State = Pass;
 
     fn start() -> Pass {
-        built_in!(Self::NAME, "effects/channel_delay").with_rows(2)
+        built_in!(Self::NAME, "effects/channel_delay").on_encoded_values().with_rows(2)
     }
 
     fn adds_colour(&self) -> bool {

@@ -62,11 +62,13 @@ enum Movement {
     Shifted,
     Turned,
     Twisted,
+    TwistedInPlace,
 }
 
 impl Echo {
     fn movement(&self) -> Movement {
         match self.transform {
+            Transform { twist, shift_x: 0.0, shift_y: 0.0, .. } if twist != 0.0 => Movement::TwistedInPlace,
             Transform { twist, .. } if twist != 0.0 => Movement::Twisted,
             Transform { zoom, rotate, .. } if (zoom, rotate) != (1.0, 0.0) => Movement::Turned,
             _ if self.transform.moves() => Movement::Shifted,

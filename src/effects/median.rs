@@ -17,7 +17,7 @@ impl Effect for Median {
     type State = Pass;
 
     fn start() -> Pass {
-        built_in!(Self::NAME, "effects/median").with_rows(2)
+        built_in!(Self::NAME, "effects/median").on_encoded_values().with_rows(2)
     }
 
     fn history(&self) -> u32 {

@@ -23,7 +23,7 @@ impl Effect for MotionEdges {
     type State = Pass;
 
     fn start() -> Pass {
-        built_in!(Self::NAME, "effects/motion_edges").with_rows(4)
+        built_in!(Self::NAME, "effects/motion_edges").on_encoded_values().with_rows(4)
     }
 
     fn adds_colour(&self) -> bool {
@@ -58,7 +58,8 @@ impl Effect for MotionEdges {
             delay: self.delay,
             threshold: threshold as f32,
         };
-        let shares: bool = !job.input.context().is_software();
+        // Lavapipe's shared memory is slower than comparing again, unless floats have to be encoded for that.
+        let shares: bool = !job.input.context().is_software() || job.input.desc().format.max_code().is_none();
         pass.prepare(job, [shares.into()])?.record(recorder, &params, &[]);
         Ok(())
     }

@@ -19,7 +19,7 @@ impl Effect for MotionExtract {
     type State = Pass;
 
     fn start() -> Pass {
-        built_in!(Self::NAME, "effects/motion_extract").with_rows(2)
+        built_in!(Self::NAME, "effects/motion_extract").on_encoded_values().with_rows(2)
     }
 
     fn history(&self) -> u32 {

@@ -115,6 +115,16 @@ fn no_file() -> Error {
     Error::Parameter("shader: name the GLSL file, as in shader:file=mine.glsl".to_owned())
 }
 
+/// The global names of `shaders/pass` and `feedback.glsl`, which a user's shader may have for its own.
+const OUR_NAMES: &str = "\
+    ALPHA CURVE FIRST_FRAME FLOAT_FRAMES FLOAT_TARGET Frames HLG HLG_A HLG_B HLG_C LINEAR_LIGHT NEARLY_ZERO \
+    OPAQUE PQ PQ_C1 PQ_C2 PQ_C3 PQ_M1 PQ_M2 PREMULTIPLIED Params Push ROWS SRGB SRGB_TARGET SRGB_TO_10_BITS \
+    STRAIGHT TARGET TARGET_MAX_CODE TEXELS_ARE_LINEAR TILE_HEIGHT TILE_WIDTH UNORM_TARGET current_row decode \
+    encode encoded encoded_to_target finite frames hlg_decode hlg_encode inside layer_of light \
+    light_to_target linear_to_target next_result params place_in_tile pq_decode pq_encode previous_result \
+    recall remember ring srgb_decode srgb_decode_10 srgb_encode srgb_encode_10 target texel texel_to_target \
+    tile_origin unmultiplied_light whole";
+
 fn compile(path: &Path) -> Result<Compiled> {
     let length: u64 = fs::metadata(path).map_err(|error| unusable(path, error))?.len();
     Error::check_limit(format_args!("bytes in {}", path.display()), length, MAX_FILE_BYTES)?;
@@ -129,6 +139,15 @@ fn compile(path: &Path) -> Result<Compiled> {
     let text: String = lines.flat_map(|line| [line, "\n"]).collect();
     let user = Source { path: "user", shown_as: &path.display().to_string(), text: &text };
 
+    let for_our_names = |line: fn(&str) -> String| -> String { OUR_NAMES.split(' ').map(line).collect() };
+    let hide: String = for_our_names(|name| format!("#undef {name}\n#define {name} afterimage_{name}\n"));
+    let free: String = for_our_names(|name| format!("#undef {name}\n"));
+    let [hide, free] = [("hide our names", &hide), ("free our names", &free)].map(|(path, text)| Source {
+        path,
+        shown_as: path,
+        text,
+    });
+
     let attempt = |feeds_back: bool| -> Result<Compiled> {
         let define: &str = if feeds_back { "#define FEEDS_BACK\n" } else { "" };
         let interface = Source {
@@ -136,7 +155,7 @@ fn compile(path: &Path) -> Result<Compiled> {
             shown_as: "afterimage's interface",
             text: &format!("{define}{INTERFACE}"),
         };
-        let shader = PassShader::compile_files(&[interface, user])?;
+        let shader = PassShader::compile_files(&[interface, user, hide, free])?;
         let bindings = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::STORAGE_IMAGE];
         // SAFETY: the compiler accepted the shader, and the interface declares these bindings.
         let pass = unsafe { Pass::new(Shader::NAME, shader, bindings) };

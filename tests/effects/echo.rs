@@ -90,9 +90,14 @@ fn shifted_ghosts_are_within_a_code() {
 fn turned_twisted_and_stretched_ghosts_reach_50_db() {
     let transform =
         Transform { zoom: 1.1, stretch: 0.8, rotate: 11.0, twist: 25.0, shift_x: 1.5, shift_y: -0.5 };
-    let params = Echo { transform, spacing: 1, ..Default::default() };
+    let in_place = Transform { shift_x: 0.0, shift_y: 0.0, ..transform };
+    let turned = Transform { twist: 0.0, ..transform };
     on_gpu(|gpu| {
-        for format in [FrameFormat::Rgba8, FrameFormat::Rgb10] {
+        for (format, transform) in [FrameFormat::Rgba8, FrameFormat::Rgb10]
+            .into_iter()
+            .flat_map(|format| [&transform, &in_place, &turned].map(|each| (format, each)))
+        {
+            let params = Echo { transform: transform.clone(), spacing: 1, ..Default::default() };
             let frames = desc(37, 19, format);
             let input = Picture::noise(frames, 7, 2);
             for stage in STAGES {

@@ -47,9 +47,11 @@ fn a_tie_is_no_change() {
 fn any_parameters_match_the_reference() {
     property(
         8,
-        (1..70u32, 1..20u32, 0..4usize, 0.0..0.8, 0.0..=1.0),
+        (1..70u32, 1..70u32, 0..4usize, 0.0..0.8, 0.0..=1.0),
         |gpu, (width, height, delay, threshold, strength)| {
-            check_params(gpu, desc(width, height, FrameFormat::Rgba8), delay, threshold, strength);
+            for format in [FrameFormat::Rgba8, FrameFormat::Rgba16Float] {
+                check_params(gpu, desc(width, height, format), delay, threshold, strength);
+            }
         },
     );
 }

@@ -1,4 +1,4 @@
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use afterimage::{FrameFormat, Stage, effects};
 
@@ -77,10 +77,35 @@ fn files_compile_however_editors_save_them() {
     let crlf = format!("#version 450\n// café\n{BRIGHTEST}").replace('\n', "\r\n");
     let utf16: Vec<u8> = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1 = [b"// caf\xe9\n", BRIGHTEST.as_bytes()].concat();
-    let own_names =
-        format!("const int frames = 2; float light(float ring) {{ return ring; }} vec3 target;\n{BRIGHTEST}");
-    for saved in [crlf.clone().into(), format!("\u{feff}{crlf}").into(), utf16, latin1, own_names.into()] {
+    for saved in [crlf.clone().into(), format!("\u{feff}{crlf}").into(), utf16, latin1] {
         assert_eq!(memory_of(saved as Vec<u8>).unwrap(), Some(7));
+    }
+}
+
+#[test]
+fn a_shader_may_have_any_name_of_ours_as_a_variable_or_a_macro() {
+    let files =
+        ["pass/history", "pass/curves", "pass/rounding", "pass/compute", "pass/fragment", "effects/feedback"];
+    let read =
+        |file| fs::read_to_string(format!("{}/shaders/{file}.glsl", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let sources = files.map(read).concat();
+    let declarations = sources.lines().filter(|line| line.starts_with(char::is_alphabetic));
+    let mut names = BTreeSet::from(["frames", "params", "Params"]);
+    for line in declarations {
+        let line = line.strip_prefix("layout").map_or(line, |rest| rest.split_once(") ").unwrap().1);
+        let declarators: Vec<&str> =
+            if line.starts_with("const") { line.split(", ").collect() } else { vec![line] };
+        names.extend(
+            declarators
+                .iter()
+                .filter_map(|text| text.split(['(', '=', ';', '{']).next()?.split_whitespace().last()),
+        );
+    }
+    names.retain(|name| !["main", "in"].contains(name));
+    assert!(names.contains("srgb_encode") && names.contains("PQ_C3"), "{names:?}");
+    for declare in [|name| format!("bool {name};\n"), |name| format!("#define {name} true\n")] {
+        let own: String = names.iter().map(declare).collect();
+        assert_eq!(memory_of(own + "vec4 effect(ivec2 p) { return previous(p); }").unwrap(), None);
     }
 }
 

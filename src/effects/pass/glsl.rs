@@ -13,6 +13,7 @@ macro_rules! embedded {
 const INTERFACE: &[Source<'static>] = embedded![
     "pass/history.glsl",
     "pass/curves.glsl",
+    "pass/rounding.glsl",
     "pass/fragment.glsl",
     "pass/compute.glsl",
     "effects/feedback.glsl"

@@ -52,7 +52,8 @@ pub struct Pass {
     name: &'static str,
     shader: PassShader,
     bindings: &'static [vk::DescriptorType],
-    decodes_in_sampler: bool,
+    /// The stages in which the sampler decodes 8-bit frames to light.
+    sampler_decodes: &'static [Stage],
     rows: Option<u32>,
     /// The format is that of the attachment, or `None` in the compute stage.
     pipelines: HashMap<(Option<vk::Format>, Constants), Pipeline>,
@@ -80,7 +81,14 @@ impl Pass {
         shader: PassShader,
         bindings: &'static [vk::DescriptorType],
     ) -> Self {
-        Self { name, shader, bindings, decodes_in_sampler: false, rows: None, pipelines: HashMap::new() }
+        Self {
+            name,
+            shader,
+            bindings,
+            sampler_decodes: &[Stage::Fragment],
+            rows: None,
+            pipelines: HashMap::new(),
+        }
     }
 
     /// Has the sampler decode 8-bit frames in the compute stage too, as it does in the fragment stage.
@@ -88,7 +96,12 @@ impl Pass {
     /// That suits a shader that filters, or reads the same texels many times. One that streams frames
     /// from memory is faster without, because NVIDIA's samplers fetch sRGB texels at half the rate.
     pub fn decoding_in_sampler(self) -> Self {
-        Self { decodes_in_sampler: true, ..self }
+        Self { sampler_decodes: &[Stage::Fragment, Stage::Compute], ..self }
+    }
+
+    /// Has the sampler decode in neither stage, which is faster for a shader that wants no light.
+    pub fn on_encoded_values(self) -> Self {
+        Self { sampler_decodes: &[], ..self }
     }
 
     /// Has each compute invocation cover several rows, which is faster if the shader reads little:
@@ -106,9 +119,10 @@ impl Pass {
     ) -> Result<Prepared<'a>> {
         const { assert!(N <= MAX_VARIANTS) };
         let (ring, frames) = (job.input, job.input.desc());
-        let compute: bool = job.check()? == Stage::Compute;
+        let stage: Stage = job.check()?;
+        let compute: bool = stage == Stage::Compute;
         let header = HistoryHeader::new(ring, job.frame.time)?;
-        let hardware_decodes: bool = sampler_finds_light(ring) && (self.decodes_in_sampler || !compute);
+        let hardware_decodes: bool = sampler_finds_light(ring) && self.sampler_decodes.contains(&stage);
         let ([across, down], rows) = match ring.context().is_software() {
             true => (SOFTWARE_WORKGROUP, self.rows.map_or(1, |_| SOFTWARE_ROWS)),
             false => (GPU_WORKGROUP, self.rows.unwrap_or(1)),
