@@ -3,6 +3,7 @@
 
 use afterimage::{Alpha, Ring, Stage};
 use anyhow::Result;
+use ash::vk::Extent2D;
 
 use crate::{
     bench::{Bench, Measured},
@@ -112,7 +113,7 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
         );
     }
 
-    let [mut auto, mut recording, mut state] = [0.0f64; 3];
+    let [mut auto, mut recording, mut busy_recording, mut state] = [0.0f64; 4];
     for spec in settings() {
         let case = Case::new(spec, size);
         let [Some(compute), Some(fragment)]: [Option<Measured>; 2] =
@@ -124,6 +125,10 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
             bench.race([Stage::Auto, Stage::Compute, Stage::Fragment].map(|stage| case.in_stage(stage)))?;
         auto = auto.max(chosen / first.min(second));
         recording = recording.max(compute.recording).max(fragment.recording);
+        for stage in [Stage::Compute, Stage::Fragment] {
+            let tiny = Case::new(spec, Extent2D { width: 64, height: 64 }).in_stage(stage);
+            busy_recording = busy_recording.max(bench.measure(&tiny)?.map_or(0.0, |tiny| tiny.recording));
+        }
         state = state.max(compute.state_bytes as f64 / f64::from(size.width * size.height));
     }
     rows.add(
@@ -134,6 +139,8 @@ pub fn section(bench: &mut Bench, report: &mut Report) -> Result<()> {
         None,
     );
     rows.add("CPU time to record a frame, worst effect", Bound::AtMost(20.0), " µs", Some(recording), None);
+    // The commands are the same, but the thread does not sleep between frames while the GPU works.
+    rows.add("The same at 64×64", Bound::AtMost(20.0), " µs", Some(busy_recording), None);
     rows.add("Memory a pixel beyond the ring, worst effect", Bound::AtMost(32.0), " B", Some(state), None);
 
     let title: String = format!("Targets, at {}×{}", size.width, size.height);
