@@ -83,7 +83,7 @@ impl Effect for Echo {
     type State = EchoState;
 
     fn start() -> EchoState {
-        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER, COMBINED_IMAGE_SAMPLER).with_rows(2);
+        let pass = built_in!(Self::NAME, "effects/echo", UNIFORM_BUFFER, COMBINED_IMAGE_SAMPLER).with_rows(3);
         EchoState { pass, table: Table::default(), ghosts: Vec::new() }
     }
 
