@@ -107,6 +107,14 @@ pub enum Error {
     /// The driver reset or lost the device.
     #[error("the Vulkan device was lost; the driver may have reset it")]
     DeviceLost,
+    /// The driver refused a window that it claims to support.
+    #[error("the driver cannot present to this display ({call} gave {result:?}); try another device")]
+    CannotPresent {
+        /// The Vulkan call.
+        call: &'static str,
+        /// What it returned.
+        result: vk::Result,
+    },
     /// The allocator failed, other than for lack of memory.
     #[error("cannot allocate GPU memory: {0}")]
     Allocator(gpu_allocator::AllocationError),

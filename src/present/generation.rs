@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use ash::{khr, vk};
 
-use super::Surface;
+use super::{Surface, surface::failure};
 use crate::{
     Result,
     gpu::{Context, RawView},
@@ -67,7 +67,8 @@ impl Generation {
             .old_swapchain(old);
         let functions = khr::swapchain::Device::new(context.instance(), context.device());
         // SAFETY: the description is within what the surface offers, and `old` has not been replaced before.
-        let handle = unsafe { functions.create_swapchain(&info, None)? };
+        let handle =
+            unsafe { functions.create_swapchain(&info, None).map_err(failure("vkCreateSwapchainKHR"))? };
         let mut generation = Self {
             context: context.clone(),
             functions,

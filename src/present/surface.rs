@@ -79,7 +79,9 @@ impl Surface {
     pub(super) fn capabilities(&self, gpu: &Gpu) -> Result<vk::SurfaceCapabilitiesKHR> {
         // SAFETY: the device is one of `adapters`, and supports the surface.
         Ok(unsafe {
-            self.functions.get_physical_device_surface_capabilities(gpu.adapter().handle(), self.handle)?
+            self.functions
+                .get_physical_device_surface_capabilities(gpu.adapter().handle(), self.handle)
+                .map_err(failure("vkGetPhysicalDeviceSurfaceCapabilitiesKHR"))?
         })
     }
 
@@ -88,7 +90,9 @@ impl Surface {
     pub(super) fn format(&self, gpu: &Gpu) -> Result<vk::SurfaceFormatKHR> {
         // SAFETY: as in `capabilities`.
         let offered = unsafe {
-            self.functions.get_physical_device_surface_formats(gpu.adapter().handle(), self.handle)?
+            self.functions
+                .get_physical_device_surface_formats(gpu.adapter().handle(), self.handle)
+                .map_err(failure("vkGetPhysicalDeviceSurfaceFormatsKHR"))?
         };
         let rank = |offer: &vk::SurfaceFormatKHR| -> (bool, bool) {
             let plain = matches!(offer.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM);
@@ -104,8 +108,20 @@ impl Surface {
         };
         // SAFETY: the adapter is this instance's, and the family is the adapter's.
         Ok(unsafe {
-            self.functions.get_physical_device_surface_support(adapter.handle(), family, self.handle)?
+            self.functions
+                .get_physical_device_surface_support(adapter.handle(), family, self.handle)
+                .map_err(failure("vkGetPhysicalDeviceSurfaceSupportKHR"))?
         })
+    }
+}
+
+/// Names a window system's `call` in the two results that otherwise say nothing.
+pub(super) fn failure(call: &'static str) -> impl Fn(vk::Result) -> Error {
+    move |result| match result {
+        vk::Result::ERROR_UNKNOWN | vk::Result::ERROR_INITIALIZATION_FAILED => {
+            Error::CannotPresent { call, result }
+        }
+        other => other.into(),
     }
 }
 

@@ -7,6 +7,7 @@ use ash::{khr, vk};
 use super::{
     Call, Fault, Surface,
     generation::{Generation, binary_semaphore},
+    surface::failure,
 };
 use crate::{
     Error, Result,
@@ -167,7 +168,7 @@ impl Swapchain {
         });
         // SUBOPTIMAL is a success: the semaphore will be signalled, so the frame must go on and wait
         // for it. OUT_OF_DATE has given no image and left the semaphore alone.
-        if !self.note(outcome)? {
+        if !self.note("vkAcquireNextImageKHR", outcome)? {
             return Ok(None);
         }
         self.log(Event::Acquire { image: index });
@@ -196,15 +197,15 @@ impl Swapchain {
         if !matches!(outcome, Ok(_) | Err(R::ERROR_OUT_OF_DATE_KHR | R::ERROR_SURFACE_LOST_KHR)) {
             current.cancel_fence();
         }
-        self.note(outcome).map(drop)
+        self.note("vkQueuePresentKHR", outcome).map(drop)
     }
 
     /// Marks the swapchain for rebuilding if a call asked for that. Returns whether the call succeeded.
-    fn note(&mut self, suboptimal: Result<bool, vk::Result>) -> Result<bool> {
+    fn note(&mut self, call: &'static str, suboptimal: Result<bool, vk::Result>) -> Result<bool> {
         match suboptimal {
             Ok(false) => {}
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(failure(call)(error)),
         }
         Ok(suboptimal.is_ok())
     }

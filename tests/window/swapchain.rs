@@ -194,7 +194,11 @@ fn old_swapchains_are_freed_while_the_window_runs() {
 fn out_of_memory_and_a_lost_device_end_with_a_message(server: Server) {
     let desktop = Desktop::start(server);
     for call in ["acquire", "present"] {
-        for (result, message) in [("out-of-memory", "out of memory"), ("device-lost", "device was lost")] {
+        for (result, message) in [
+            ("out-of-memory", "out of memory"),
+            ("device-lost", "device was lost"),
+            ("unknown", "cannot present"),
+        ] {
             let session =
                 desktop.play(&format!("--size 64x36 -e motion-blur --fail-on-purpose {call}:{result}:4"));
             let messages: String = session.ends_with(1);

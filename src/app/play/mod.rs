@@ -160,12 +160,20 @@ fn fault(text: &str) -> Result<Fault, String> {
     let [call, result, period] = text.split(':').collect::<Vec<&str>>()[..] else {
         return Err("write it as in acquire:out-of-date:5".to_owned());
     };
-    let results =
-        [R::SUBOPTIMAL_KHR, R::ERROR_OUT_OF_DATE_KHR, R::ERROR_OUT_OF_DEVICE_MEMORY, R::ERROR_DEVICE_LOST];
+    let results = [
+        R::SUBOPTIMAL_KHR,
+        R::ERROR_OUT_OF_DATE_KHR,
+        R::ERROR_OUT_OF_DEVICE_MEMORY,
+        R::ERROR_DEVICE_LOST,
+        R::ERROR_UNKNOWN,
+    ];
     Ok(Fault {
         call: [Call::Acquire, Call::Present][choose("call", call, &["acquire", "present"])?],
-        result: results
-            [choose("result", result, &["suboptimal", "out-of-date", "out-of-memory", "device-lost"])?],
+        result: results[choose(
+            "result",
+            result,
+            &["suboptimal", "out-of-date", "out-of-memory", "device-lost", "unknown"],
+        )?],
         period: period.parse().map_err(|_| format!("\"{period}\" is not a number of frames"))?,
     })
 }
