@@ -83,13 +83,6 @@ impl Point {
         Ok(())
     }
 
-    /// Whether the submission has finished.
-    pub fn is_reached(&self) -> Result<bool> {
-        // SAFETY: the semaphore is alive.
-        Ok(unsafe { self.timeline.context.device().get_semaphore_counter_value(self.timeline.semaphore)? }
-            >= self.value)
-    }
-
     /// This point, as a wait or a signal at `stage`.
     pub(super) fn at(&self, stage: vk::PipelineStageFlags2) -> SemaphoreUse {
         SemaphoreUse {
