@@ -138,10 +138,13 @@ fn closing_in_mid_frame_is_clean() {
 fn a_window_that_another_program_destroys_ends_the_run() {
     let desktop = Desktop::start(Server::X11);
     desktop.write_clip("gray.y4m", "60:1", &[200; 30]);
-    let session = desktop.play("gray.y4m");
-    session.see_gray(200);
-    desktop.xdotool(&format!("windowclose {}", session.window()));
-    session.ends_with(0);
+    // Only sometimes does the driver draw to the window after it has gone.
+    for _ in 0..6 {
+        let session = desktop.play("gray.y4m");
+        session.see_gray(200);
+        desktop.xdotool(&format!("windowclose {}", session.window()));
+        session.ends_with(0);
+    }
 }
 
 fn recovers_from_out_of_date_and_suboptimal(server: Server) {

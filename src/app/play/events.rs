@@ -1,8 +1,9 @@
 //! The event loop, which sleeps whenever nothing is due.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use winit::{
     application::ApplicationHandler,
+    error::EventLoopError,
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     platform::run_on_demand::EventLoopExtRunOnDemand,
@@ -22,10 +23,16 @@ pub(in crate::app) struct Desktop(EventLoop<()>);
 
 impl Desktop {
     pub(in crate::app) fn connect() -> Result<Self> {
+        #[cfg(target_os = "linux")]
+        winit::platform::x11::register_xlib_error_hook(Box::new(|_, event| {
+            use x11_dl::xlib::{BadDrawable, BadWindow, XErrorEvent};
+            // A driver may still draw to a window that another program has destroyed. winit would take
+            // the driver's error for its own, and panic.
+            // SAFETY: winit passes on the event that Xlib gave it.
+            [BadDrawable, BadWindow].contains(&unsafe { (*event.cast::<XErrorEvent>()).error_code })
+        }));
         EventLoop::new().map(Self).map_err(|error| {
-            // winit starts its message with the path of its own source file.
-            let text: String = error.to_string();
-            let cause: &str = text.split_once(": ").map_or(&*text, |(_, cause)| cause).trim_end_matches('.');
+            let cause: String = cause(&error);
             anyhow!("no display ({cause}); run this on a desktop, or write a file with `afterimage render`")
         })
     }
@@ -35,8 +42,14 @@ impl Desktop {
         let mut program = Program { launch: Some(launch), viewer: None, outcome: Ok(()) };
         let connection = self.0.run_app_on_demand(&mut program);
         program.outcome?;
-        connection.context("the connection to the display was lost")
+        connection.map_err(|error| anyhow!("the connection to the display was lost ({})", cause(&error)))
     }
+}
+
+/// winit starts its messages with the path of its own source file.
+fn cause(error: &EventLoopError) -> String {
+    let text: String = error.to_string();
+    text.split_once(": ").map_or(&*text, |(_, cause)| cause).trim_end_matches('.').to_owned()
 }
 
 impl Program {
