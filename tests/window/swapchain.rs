@@ -12,17 +12,23 @@ use crate::{
 };
 
 const GRAY: [u8; 3] = [200; 3];
+/// Weston draws it among the pixels, this far from the left and from the top.
+const WESTONS_POINTER: std::ops::Range<u32> = 96..124;
 
 /// Whether the whole window is a gray 16:9 picture, as large as fits, between dark bars.
 fn is_letterboxed(screen: &Screenshot, [width, height]: [u32; 2]) -> bool {
     let (across, down) = (width.min(height * 16 / 9), height.min(width * 9 / 16));
     let (left, top) = ((width - across) / 2, (height - down) / 2);
-    let inside = [[left + 2, top + 2], [left + across - 3, top + down - 3]];
-    let mut outside =
-        (left > 2).then(|| [left - 3, height / 2]).into_iter().chain((top > 2).then(|| [width / 2, top - 3]));
+    // Until it is redrawn, a resized window keeps old pixels in its corner, so every edge is checked.
+    let is_right = |at: [u32; 2], along: u32, start: u32, length: u32| {
+        let near_edge: bool = along.abs_diff(start) <= 2 || along.abs_diff(start + length) <= 2;
+        near_edge
+            || at.iter().all(|place| WESTONS_POINTER.contains(place))
+            || screen.shows(at, if (start..start + length).contains(&along) { GRAY } else { BACKDROP })
+    };
     screen.size() == [width, height]
-        && inside.iter().all(|&at| screen.shows(at, GRAY))
-        && outside.all(|at| screen.shows(at, BACKDROP))
+        && (0..width).all(|x| is_right([x, height / 2], x, left, across))
+        && (0..height).all(|y| is_right([width / 2, y], y, top, down))
 }
 
 fn survives_200_random_resizes(server: Server) {
