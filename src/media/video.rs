@@ -4,9 +4,7 @@ use std::str::FromStr;
 
 use super::MediaError;
 use crate::effects::Rate;
-
-/// The most pixels that a frame may have on a side.
-pub const MAX_SIDE: u32 = 16_384;
+pub use crate::history::MAX_SIDE;
 
 /// A stream of frames.
 #[derive(Clone, Debug, PartialEq)]
