@@ -2,7 +2,7 @@
 
 use std::{
     ffi::{CStr, c_char},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use ash::{ext, khr, vk};
@@ -13,6 +13,10 @@ use crate::{Error, Result, gpu::Requirements};
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// The oldest layer that is known to report hazards in shaders, on attachments and between submits.
 const THOROUGH_LAYER: u32 = vk::make_api_version(0, 1, 4, 321);
+
+/// Held while an instance is made or destroyed, which loads or unloads drivers and layers. A driver that
+/// is loaded amid another thread's unloading can be linked to the wrong libraries, and go missing.
+static LOADING: Mutex<()> = Mutex::new(());
 
 /// What an [`Instance`] is made with.
 #[derive(Clone, Default)]
@@ -38,6 +42,7 @@ pub struct Instance {
 impl Instance {
     /// Loads Vulkan and creates an instance.
     pub fn new(options: InstanceOptions<'_>) -> Result<Arc<Self>> {
+        let loading = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the system's loader is trusted, and `entry` outlives everything loaded through it.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| {
             Error::Unavailable(format!(
@@ -108,6 +113,7 @@ impl Instance {
             },
         )?;
 
+        drop(loading);
         let extensions = extensions.into_iter().map(CStr::to_owned).collect();
         let mut instance = Self {
             entry,
@@ -150,6 +156,7 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _loading = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: every device holds the instance, so all of them are gone.
         unsafe {
             if let Some((debug, messenger)) = &self.messenger {

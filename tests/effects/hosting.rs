@@ -269,3 +269,9 @@ fn a_ping_pong_pair_takes_turns_and_can_be_resized() {
         assert_eq!(previous, input[..3]);
     });
 }
+
+#[test]
+fn instances_come_and_go_on_many_threads() {
+    let come_and_go = || (0..10).for_each(|_| on_gpu(|_| ()));
+    std::thread::scope(|scope| (0..3).for_each(|_| drop(scope.spawn(come_and_go))));
+}
