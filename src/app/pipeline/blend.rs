@@ -28,7 +28,7 @@ impl Blend {
     }
 
     /// The first input frame that frame `output` needs.
-    pub(super) fn first_input(shutter: &Shutter, output: u64) -> u64 {
+    fn first_input(shutter: &Shutter, output: u64) -> u64 {
         shutter.starting_frame(output).min(*shutter.exposure(output).start())
     }
 

@@ -60,11 +60,11 @@ impl Pipeline {
         let position: u64 =
             chain.memory(video.rate.seconds(1)).map_or(0, |memory| options.start.saturating_sub(memory));
         let last: Option<u64> = options.frames.map(|count| options.start + count - 1);
-        let first_input: u64 = shutter.map_or(position, |shutter| Blend::first_input(&shutter, position));
         let last_input: Option<u64> =
             last.map(|last| shutter.map_or(last, |shutter| *shutter.exposure(last).end()));
         let blend: Option<Blend> =
             shutter.map(|shutter| Blend::new(context, frames, shutter, position)).transpose()?;
+        let first_input: u64 = blend.as_ref().map_or(position, |blend| blend.position);
         let source: Source = match input {
             Input::Scene(kind, _) => {
                 Source::Scene(Scene::new(context, kind, options.msaa.unwrap_or(1))?.into())
