@@ -77,7 +77,9 @@ fn files_compile_however_editors_save_them() {
     let crlf = format!("#version 450\n// café\n{BRIGHTEST}").replace('\n', "\r\n");
     let utf16: Vec<u8> = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1 = [b"// caf\xe9\n", BRIGHTEST.as_bytes()].concat();
-    for saved in [crlf.clone().into(), format!("\u{feff}{crlf}").into(), utf16, latin1] {
+    let own_names =
+        format!("const int frames = 2; float light(float ring) {{ return ring; }} vec3 target;\n{BRIGHTEST}");
+    for saved in [crlf.clone().into(), format!("\u{feff}{crlf}").into(), utf16, latin1, own_names.into()] {
         assert_eq!(memory_of(saved as Vec<u8>).unwrap(), Some(7));
     }
 }
